@@ -1,0 +1,48 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from vurf_nb.settings import notebook_layer, resolve
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+REAL_CACHE = resolve().cache_path
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real clips and labels, which is not part of the project."""
+    if not DATA.is_dir():
+        reason = f"needs the test clips in {DATA}"
+        pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def model_cache(tmp_path_factory):
+    """One cache for all tests with real models. It starts with no results, only model files."""
+    folder = tmp_path_factory.mktemp("model_cache")
+    (REAL_CACHE / "models").mkdir(parents=True, exist_ok=True)
+    (folder / "models").symlink_to(REAL_CACHE / "models", target_is_directory=True)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def isolated_state(request, tmp_path_factory, monkeypatch):
+    """No test sees the user's settings or cache, or a module that another test defined."""
+    from vurf_nb.runtime import registry
+
+    for name in [name for name in os.environ if name.startswith(("VURF_", "OPENAI_"))]:
+        monkeypatch.delenv(name)
+    if request.node.get_closest_marker("models"):
+        cache = request.getfixturevalue("model_cache")
+    else:
+        cache = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("VURF_CACHE_DIR", str(cache))
+    monkeypatch.setattr(registry, "_added", {})
+    yield
+    notebook_layer.clear()

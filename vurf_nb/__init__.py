@@ -1,0 +1,36 @@
+"""Ask things of video: a language model writes a short program, and vision models run it."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Imported on first use, so that `import vurf_nb` costs nothing.
+_EXPORTS = {
+    "api.questions": ["ask", "check", "configure", "default_session", "load_run", "plan", "run"],
+    "errors": ["VurfError", "VurfWarning"],
+    "language.diagnostics": ["Diagnostic"],
+    "language.signature": ["Range"],
+    "magics": ["load_ipython_extension"],
+    "media.interval": ["Interval"],
+    "media.poses": ["Poses"],
+    "media.tracks": ["Track", "Tracks"],
+    "media.transcript": ["Transcript"],
+    "media.video": ["Video"],
+    "runtime.record": ["Run", "Step"],
+    "runtime.registry": ["module"],
+    "session": ["Session"],
+    "support.events": ["note"],
+}
+_HOMES = {name: home for home, names in _EXPORTS.items() for name in names}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

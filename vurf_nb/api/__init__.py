@@ -1,0 +1,1 @@
+"""The functions and classes of the top level that use the default session."""

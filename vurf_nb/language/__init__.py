@@ -1,0 +1,1 @@
+"""The program language: parse, print, check, and the expressions of EVAL."""

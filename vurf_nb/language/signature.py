@@ -1,0 +1,45 @@
+"""What the checker, the prompt, the grammar, completion and the docs know of a module."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Range:
+    """Bounds, both included, for the numbers of a parameter: `Annotated[float, Range(0, 1)]`."""
+
+    least: float | None = None
+    most: float | None = None
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """`types` are the classes accepted. `object` accepts all; `list` is a list of literals."""
+
+    name: str
+    types: tuple[type, ...]
+    required: bool = True
+    default: Any = None
+    bounds: Range | None = None
+    choices: tuple[Any, ...] = ()
+
+
+Rule = Callable[[Mapping[str, Any]], tuple[str, str] | None]
+"""A check across arguments, given as literals or `Name`s. It returns (cause, suggestion)."""
+
+
+@dataclass(frozen=True)
+class Signature:
+    """`returns` is `(object,)` when the type is known only at run time."""
+
+    name: str
+    parameters: tuple[Parameter, ...]
+    returns: tuple[type, ...]
+    doc: str
+    aliases: tuple[str, ...] = ()
+    rule: Rule | None = None
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.doc.split("\n\n")[0].split())

@@ -1,0 +1,1 @@
+"""Video and the other values that programs pass round; decoding, encoding and drawing."""

@@ -1,0 +1,1 @@
+"""The models behind the roles. Nothing heavy is imported until a model is first used."""

@@ -1,0 +1,95 @@
+"""The protocol of the planner and the vision-language model."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+import numpy as np
+
+from vurf_nb.models.roles import role
+from vurf_nb.support.events import ModelCall, emit
+
+
+@dataclass(frozen=True)
+class Message:
+    """One turn. `images` are RGB uint8 frames in time order, and stand before the text."""
+
+    role: Literal["system", "user", "assistant"]
+    text: str
+    images: Sequence[np.ndarray] = ()
+
+
+@dataclass(frozen=True)
+class OneOf:
+    """The reply must be exactly one of these texts."""
+
+    choices: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """The reply must match this grammar, written in llguidance's dialect of Lark."""
+
+    lark: str
+
+
+Constraint = OneOf | Grammar
+
+
+@dataclass(frozen=True)
+class Reply:
+    """`probabilities` follow a `OneOf`'s choices, where the model can give them."""
+
+    text: str
+    truncated: bool = False
+    probabilities: tuple[float, ...] | None = None
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+
+
+class ChatModel(Protocol):
+    """Gives the same reply to the same messages, as far as it can.
+
+    A model may ignore `constraint`, so callers also state it in the prompt and check the reply.
+    Optional attributes: `name`, and `concurrency` (how many threads may call at one time).
+    """
+
+    def chat(
+        self, messages: Sequence[Message], *, max_tokens: int, constraint: Constraint | None = None
+    ) -> Reply: ...
+
+
+@role("planner", "vurf_nb.models.backends.chat_loader:load_planner")
+class LanguageModel(ChatModel, Protocol):
+    """The `planner` role. It is sent no images."""
+
+
+@role("vlm", "vurf_nb.models.backends.chat_loader:load_vlm")
+class VisionLanguageModel(ChatModel, Protocol):
+    """The `vlm` role."""
+
+
+def converse(
+    model: ChatModel,
+    messages: Sequence[Message],
+    *,
+    max_tokens: int,
+    constraint: Constraint | None = None,
+) -> Reply:
+    """Call `model`, and report the exchange so that it is shown and counted."""
+    started = time.perf_counter()
+    reply = model.chat(messages, max_tokens=max_tokens, constraint=constraint)
+    seconds = time.perf_counter() - started
+    tokens = reply.prompt_tokens, reply.reply_tokens
+    emit(ModelCall(model_name(model), as_text(messages), reply.text, seconds, *tokens))
+    return reply
+
+
+def model_name(model: object) -> str:
+    return str(getattr(model, "name", type(model).__name__))
+
+
+def as_text(messages: Sequence[Message]) -> str:
+    """The conversation as a person would read it."""
+    return "\n\n".join(f"[{m.role}]\n{'<image>' * len(m.images)}{m.text}" for m in messages)

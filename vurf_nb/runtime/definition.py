@@ -1,0 +1,120 @@
+"""A module: one function, described by its name, type hints and docstring."""
+
+import inspect
+import types
+import typing
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from vurf_nb.errors import VurfError
+from vurf_nb.language.signature import Parameter, Range, Rule, Signature
+from vurf_nb.models.roles import ROLES
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Fills a parameter from the settings: `frames: Annotated[int, Setting("vqa_frames")]`."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Module:
+    """`models` and `settings` are the parameters that the interpreter fills, not the program."""
+
+    function: Callable[..., Any]
+    signature: Signature
+    models: dict[str, type]
+    settings: dict[str, str]
+    examples: tuple[tuple[str, str], ...] = ()
+    cache: bool = True
+    revision: str = ""
+
+    @property
+    def built_in(self) -> bool:
+        return self.function.__module__.startswith("vurf_nb.")
+
+
+def define(
+    function: Callable[..., Any],
+    name: str | None = None,
+    aliases: Sequence[str] = (),
+    rule: Rule | None = None,
+    **traits: Any,
+) -> Module:
+    """Describe `function`, refusing any gap that the checker or the planner would meet later."""
+    name = (name or function.__name__).upper()
+    if not (name.isascii() and name.isidentifier()):
+        raise VurfError(f"{name!r} cannot name a module. Use letters, digits and underscores.")
+    doc = inspect.getdoc(function)
+    if not doc:
+        raise VurfError(f"The module {name} needs a docstring: the planner reads it.")
+    hints = _hints(function, name)
+    parameters, models, settings = [], {}, {}
+    for declared in inspect.signature(function).parameters.values():
+        if declared.kind not in (declared.POSITIONAL_OR_KEYWORD, declared.KEYWORD_ONLY):
+            raise VurfError(f"The module {name} must take plain named arguments, not {declared}.")
+        if declared.name not in hints:
+            raise VurfError(f"The argument {declared.name} of {name} needs a type hint.")
+        parts = list(_flatten(hints[declared.name]))
+        if setting := next((part for part in parts if isinstance(part, Setting)), None):
+            settings[declared.name] = setting.name
+        elif isinstance(parts[0], type) and parts[0] in ROLES:
+            models[declared.name] = parts[0]
+        else:
+            parameters.append(_parameter(declared, parts))
+    if "return" not in hints:
+        raise VurfError(f"The module {name} needs a return type hint, such as -> str.")
+    returns = _classes(list(_flatten(hints["return"])))
+    spellings = tuple(alias.upper() for alias in aliases)
+    signature = Signature(name, tuple(parameters), returns, doc, spellings, rule)
+    return Module(function, signature, models, settings, **traits)
+
+
+@dataclass(frozen=True)
+class _Choice:
+    value: Any
+
+
+def _hints(function: Callable[..., Any], name: str) -> dict[str, Any]:
+    try:
+        return typing.get_type_hints(function, include_extras=True)
+    except NameError as error:
+        raise VurfError(f"A type hint of {name} cannot be read: {error}.") from error
+
+
+def _flatten(hint: Any) -> typing.Iterator[Any]:
+    """The classes, literal choices and markers that a hint is made of."""
+    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+    if origin is Annotated:
+        yield from _flatten(arguments[0])
+        yield from (marker for marker in arguments[1:] if isinstance(marker, Range | Setting))
+    elif origin in (typing.Union, types.UnionType):
+        for argument in arguments:
+            yield from _flatten(argument)
+    elif origin is Literal:
+        yield from map(_Choice, arguments)
+    elif origin is Sequence:
+        yield list
+    else:
+        known = origin or hint
+        yield known if isinstance(known, type) and known is not Any else object
+
+
+def _classes(parts: list[Any]) -> tuple[type, ...]:
+    found = [type(p.value) if isinstance(p, _Choice) else p for p in parts]
+    classes = [c for c in found if isinstance(c, type) and c is not types.NoneType]
+    return tuple(dict.fromkeys(classes)) or (object,)
+
+
+def _parameter(declared: inspect.Parameter, parts: list[Any]) -> Parameter:
+    required = declared.default is declared.empty
+    return Parameter(
+        declared.name,
+        _classes(parts),
+        required,
+        default=None if required else declared.default,
+        bounds=next((part for part in parts if isinstance(part, Range)), None),
+        choices=tuple(part.value for part in parts if isinstance(part, _Choice)),
+    )

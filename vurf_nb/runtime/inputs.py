@@ -1,0 +1,40 @@
+"""The names that a program starts with."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from vurf_nb.media.transcript import Transcript
+from vurf_nb.media.video import Video
+from vurf_nb.support.codec import storable
+
+
+@storable
+@dataclass(frozen=True)
+class Inputs:
+    videos: tuple[Video, ...]
+    options: tuple[str, ...] = ()
+    transcript: Transcript | None = None
+
+    def values(self) -> dict[str, Any]:
+        named: dict[str, Any] = dict(zip(video_names(len(self.videos)), self.videos, strict=True))
+        if self.options:
+            named["OPTIONS"] = list(self.options)
+        if self.transcript is not None:
+            named["TRANSCRIPT"] = self.transcript
+        return named
+
+    def types(self) -> dict[str, type]:
+        return input_types(len(self.videos), bool(self.options), self.transcript is not None)
+
+
+def video_names(count: int) -> list[str]:
+    return ["VIDEO"] if count == 1 else [f"VIDEO{number + 1}" for number in range(count)]
+
+
+def input_types(videos: int, options: bool = False, transcript: bool = False) -> dict[str, type]:
+    types: dict[str, type] = dict.fromkeys(video_names(videos), Video)
+    if options:
+        types["OPTIONS"] = list
+    if transcript:
+        types["TRANSCRIPT"] = Transcript
+    return types

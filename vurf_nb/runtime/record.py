@@ -1,0 +1,153 @@
+"""What planning and running leave behind. Views only read these."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from vurf_nb.errors import VurfError
+from vurf_nb.language.diagnostics import Diagnostic
+from vurf_nb.language.program import Program
+from vurf_nb.media.video import Video
+from vurf_nb.runtime.inputs import Inputs
+from vurf_nb.support.codec import storable
+from vurf_nb.support.events import ModelCall
+from vurf_nb.support.wording import suggest
+
+
+@storable
+@dataclass(frozen=True)
+class Attempt:
+    """One exchange with the planner. `stage` says why it was made, such as "correction"."""
+
+    stage: str
+    prompt: str
+    reply: str
+    diagnostics: tuple[Diagnostic, ...] = ()
+    feedback: str = ""
+
+
+@storable
+@dataclass(frozen=True)
+class Plan:
+    """A checked program for an instruction. `fallback`: no attempt was sound, so plain VQA."""
+
+    instruction: str
+    program: Program
+    attempts: tuple[Attempt, ...] = ()
+    notes: tuple[str, ...] = ()
+    fallback: bool = False
+    seconds: float = 0.0
+    cached: bool = False
+
+
+@storable
+@dataclass(frozen=True)
+class Step:
+    """One line's outcome. `arguments` are the values that it was given. A failed one has `error`."""
+
+    name: str
+    module: str
+    value: Any
+    seconds: float = 0.0
+    cached: bool = False
+    line: int = 1
+    arguments: dict[str, Any] = field(default_factory=dict, repr=False)
+    notes: tuple[str, ...] = ()
+    evidence: tuple[Any, ...] = field(default=(), repr=False)
+    calls: tuple[ModelCall, ...] = field(default=(), repr=False)
+    overridden: bool = False
+    error: str | None = None
+    key: str = field(default="", repr=False)
+
+
+@storable
+@dataclass(eq=False)
+class Run:
+    """A program with its inputs and steps. `plan` is None when the program was typed."""
+
+    program: Program
+    inputs: Inputs
+    plan: Plan | None = None
+    steps: list[Step] = field(default_factory=list)
+    answer: Any = None
+    choice: int | None = None
+    notes: list[str] = field(default_factory=list)
+    overrides: dict[str, Any] = field(default_factory=dict)
+    error: str | None = None
+    models: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.runner: Callable[..., Run] | None = None  # Set by the session; never stored.
+
+    @property
+    def instruction(self) -> str | None:
+        return self.plan.instruction if self.plan else None
+
+    @property
+    def videos(self) -> tuple[Video, ...]:
+        return self.inputs.videos
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return self.inputs.options
+
+    @property
+    def seconds(self) -> float:
+        return sum(step.seconds for step in self.steps) + (self.plan.seconds if self.plan else 0)
+
+    @property
+    def all_notes(self) -> list[str]:
+        """Every fallback, empty result and weak match: of the plan, the steps and the run."""
+        of_steps = [f"{step.name}: {text}" for step in self.steps for text in step.notes]
+        return [*(self.plan.notes if self.plan else ()), *of_steps, *self.notes]
+
+    def __getitem__(self, name: str) -> Any:
+        """The value of the step called `name`."""
+        values = {step.name: step.value for step in self.steps}
+        if name not in values:
+            raise VurfError(f"This run has no step {name}. {suggest(str(name), values)}")
+        return values[name]
+
+    def rerun(
+        self, program: str | None = None, overrides: Mapping[str, Any] | None = None
+    ) -> "Run":
+        """A new run with another program or other overrides. Unchanged steps are not run."""
+        if self.runner is None:
+            raise VurfError("This run belongs to no session. Use vurf.Session().rerun(run).")
+        return self.runner(self, program, overrides)
+
+    def override(self, **values: Any) -> "Run":
+        """A new run in which these steps also have the given values: `SPAN=Interval(4, 6)`."""
+        return self.rerun(overrides=self.overrides | values)
+
+    def save(self, path: str | Path) -> None:
+        """Write a file that `vurf.load_run` opens without any model."""
+        from vurf_nb.runtime.run_file import save_run
+
+        save_run(self, path)
+
+    def __repr__(self) -> str:
+        outcome = f"error={self.error!r}" if self.error else f"answer={self.answer!r}"
+        chosen = f", choice={self.choice}" if self.options else ""
+        notes = f", notes={self.all_notes}" if self.all_notes else ""
+        return f"Run({outcome}{chosen}, steps={[step.module for step in self.steps]}{notes})"
+
+
+class StepError(VurfError):
+    """A step failed. `run` holds it and the steps before it."""
+
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        self.run = run
+
+    def __str__(self) -> str:
+        return str(self.run.error)
+
+
+@dataclass(frozen=True)
+class RunUpdated:
+    """Emitted when a run starts, after each step, and when it ends (`finished`), however so."""
+
+    run: Run
+    finished: bool = False

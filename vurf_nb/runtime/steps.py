@@ -1,0 +1,101 @@
+"""Running one step, or finding its result in the cache."""
+
+import time
+import uuid
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from vurf_nb.errors import VurfError
+from vurf_nb.language.signature import Signature
+from vurf_nb.models.roles import identity_of, model_for
+from vurf_nb.runtime.definition import Module
+from vurf_nb.runtime.fingerprint import fingerprint
+from vurf_nb.runtime.record import Step
+from vurf_nb.settings import Settings
+from vurf_nb.support.codec import NotStorableError, digest
+from vurf_nb.support.events import Evidence, ModelCall, collect_notes, listen
+from vurf_nb.support.store import MISSING
+
+
+def run_step(
+    name: str,
+    module: Module,
+    settings: Settings,
+    reusable: Mapping[str, Step],
+    *,
+    line: int,
+    arguments: dict[str, Any],
+) -> Step:
+    started = time.perf_counter()
+    _check_types(module.signature, arguments)
+    models = {p: model_for(protocol, settings) for p, protocol in module.models.items()}
+    tuning = {p: getattr(settings, setting) for p, setting in module.settings.items()}
+    key = _key(module, arguments | tuning, models)
+    step = reusable.get(key, MISSING)
+    if step is MISSING and module.cache:
+        step = settings.store.get("steps", key)
+    cached = step is not MISSING
+    if not cached:
+        step = _call(module, arguments | tuning | models)
+        if module.cache:
+            with suppress(NotStorableError):  # Such a value is simply computed each time.
+                settings.store.put("steps", key, step)
+    seconds = time.perf_counter() - started
+    return replace(
+        step, name=name, line=line, arguments=arguments, seconds=seconds, cached=cached, key=key
+    )
+
+
+def accepts(types: tuple[type, ...], value: Any) -> bool:
+    if isinstance(value, bool):
+        return bool in types or object in types
+    return isinstance(value, types) or (isinstance(value, int) and float in types)
+
+
+def _check_types(signature: Signature, arguments: dict[str, Any]) -> None:
+    """The checker cannot know the type of every value, such as what EVAL gives."""
+    for parameter in signature.parameters:
+        value = arguments.get(parameter.name, parameter.default)
+        if value is None and not parameter.required:
+            continue
+        if not accepts(parameter.types, value):
+            wanted = " or ".join(kind.__name__ for kind in parameter.types)
+            raise VurfError(f"{parameter.name} must be {wanted}, not {type(value).__name__}.")
+        if parameter.choices and value not in parameter.choices:
+            raise VurfError(f"{parameter.name} must be one of {parameter.choices}, not {value!r}.")
+        if (bounds := parameter.bounds) and isinstance(value, int | float):
+            if bounds.least is not None and value < bounds.least:
+                raise VurfError(f"{parameter.name} must be at least {bounds.least}, not {value}.")
+            if bounds.most is not None and value > bounds.most:
+                raise VurfError(f"{parameter.name} must be at most {bounds.most}, not {value}.")
+
+
+def _key(module: Module, values: dict[str, Any], models: dict[str, object]) -> str:
+    try:
+        contents = {name: digest(values[name]) for name in sorted(values)}
+    except NotStorableError:
+        return uuid.uuid4().hex
+    return digest(fingerprint(module), contents, [identity_of(model) for model in models.values()])
+
+
+def _call(module: Module, arguments: dict[str, Any]) -> Step:
+    events: list[object] = []
+
+    def keep(event: object) -> None:
+        if isinstance(event, Evidence | ModelCall):
+            events.append(event)
+
+    with listen(keep), collect_notes() as notes:
+        value = module.function(**arguments)
+    if type(value).__module__ == "numpy" and getattr(value, "ndim", None) == 0:
+        value = value.item()
+    return Step(
+        name="",
+        module=module.signature.name,
+        value=value,
+        notes=tuple(notes),
+        evidence=tuple(event.value for event in events if isinstance(event, Evidence)),
+        calls=tuple(event for event in events if isinstance(event, ModelCall)),
+    )

@@ -1,0 +1,204 @@
+"""The one place that joins settings, planning and running."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import vurf_nb.modules  # noqa: F401 - registers the built-in modules
+from vurf_nb.errors import ModelError, VurfError
+from vurf_nb.language import checker
+from vurf_nb.language.diagnostics import Diagnostic
+from vurf_nb.language.program import Program
+from vurf_nb.media.subtitles import read_transcript
+from vurf_nb.media.transcript import Transcript
+from vurf_nb.media.video import Video
+from vurf_nb.models.chat import LanguageModel, model_name
+from vurf_nb.models.roles import ROLES, model_for
+from vurf_nb.modules.choosing import choose_option
+from vurf_nb.planning import planner
+from vurf_nb.runtime.inputs import Inputs, input_types
+from vurf_nb.runtime.interpreter import execute
+from vurf_nb.runtime.record import Plan, Run, RunUpdated, Step, StepError
+from vurf_nb.runtime.registry import modules, signatures
+from vurf_nb.settings import Settings, activate, resolve
+from vurf_nb.support.events import collect_notes, emit
+from vurf_nb.support.options import checked_options, split_options
+from vurf_nb.support.store import fresh_results
+
+TranscriptSource = str | Path | Transcript | None
+
+
+class Session:
+    """Settings of its own, given as keywords: `Session(vlm="openai:NAME", vqa_frames=4)`.
+
+    `config` names a profile or a TOML file. Loaded models and the cache are shared by sessions.
+    """
+
+    def __init__(self, **settings: Any) -> None:
+        self.arguments: dict[str, Any] = {}
+        self.last_run: Run | None = None
+        if settings:
+            self.configure(**settings)
+
+    @property
+    def settings(self) -> Settings:
+        """Read anew each time, so that a change takes effect at the next call."""
+        return resolve(**self.arguments)
+
+    def configure(self, **settings: Any) -> None:
+        """Change settings. None gives one back to the layers below."""
+        resolve(**self.arguments | settings)
+        self.arguments |= settings
+
+    def derive(self, **settings: Any) -> "Session":
+        """A new session that differs in these settings."""
+        return Session(**self.arguments | settings)
+
+    @contextmanager
+    def active(self, *, cache: bool = True, **changes: Any) -> Iterator[Settings]:
+        """Put this session's settings in force, for code that reads `settings.current()`."""
+        given = {name: value for name, value in changes.items() if value is not None}
+        settings = resolve(**self.arguments | given)
+        with activate(settings), fresh_results(not cache):
+            yield settings
+
+    def check(
+        self,
+        program: str | Program,
+        videos: int = 1,
+        *,
+        options: Any = None,
+        transcript: Any = None,
+    ) -> list[Diagnostic]:
+        """What stops `program` from running; empty if it is sound. Loads no model."""
+        inputs = input_types(_count(videos), bool(options), bool(transcript))
+        return checker.check(str(program), signatures(), inputs)
+
+    def plan(
+        self,
+        instruction: str,
+        videos: int = 1,
+        *,
+        options: Any = None,
+        transcript: Any = None,
+        refine: bool = False,
+        examples: str | Path | None = None,
+        cache: bool = True,
+    ) -> Plan:
+        """Have the planner write a checked program. Opens no video."""
+        instruction, listed = _question(instruction)
+        inputs = input_types(_count(videos), bool(options or listed), bool(transcript))
+        with self.active(cache=cache, examples=examples) as settings:
+            model = model_for(LanguageModel, settings)
+            return planner.plan(instruction, inputs, model, settings, refine=refine)
+
+    def ask(
+        self,
+        instruction: str,
+        *videos: Any,
+        options: Sequence[str] | None = None,
+        transcript: TranscriptSource = None,
+        refine: bool = False,
+        examples: str | Path | None = None,
+        overrides: Mapping[str, Any] | None = None,
+        cache: bool = True,
+    ) -> Run:
+        """Plan a program for `instruction` and run it. A step that fails gets one repair."""
+        instruction, listed = _question(instruction)
+        with self.active(cache=cache, examples=examples) as settings, collect_notes() as notes:
+            inputs = _inputs(videos, listed if options is None else options, transcript)
+            model = model_for(LanguageModel, settings)
+            plan = planner.plan(instruction, inputs.types(), model, settings, refine=refine)
+            run = Run(plan.program, inputs, plan, notes=notes, overrides=dict(overrides or {}))
+            try:
+                return self._execute(run, settings)
+            except StepError as failure:
+                # Another program would not mend a model that is down, nor the user's own value.
+                if isinstance(failure.__cause__, ModelError) or overrides:
+                    raise
+                repaired = planner.repair(plan, run.steps[-1], inputs.types(), model, settings)
+                if repaired is None:
+                    raise
+            retry = Run(repaired.program, inputs, repaired, notes=notes)
+            return self._execute(retry, settings, earlier=run.steps)
+
+    def run(
+        self,
+        program: str | Program,
+        *videos: Any,
+        options: Sequence[str] | None = None,
+        transcript: TranscriptSource = None,
+        overrides: Mapping[str, Any] | None = None,
+        cache: bool = True,
+    ) -> Run:
+        """Check `program` and run it. `overrides` gives steps, by name, values of your own."""
+        with self.active(cache=cache) as settings, collect_notes() as notes:
+            inputs = _inputs(videos, options, transcript)
+            checked = checker.compile_program(str(program), signatures(), inputs.types())
+            run = Run(checked, inputs, notes=notes, overrides=dict(overrides or {}))
+            return self._execute(run, settings)
+
+    def rerun(
+        self, run: Run, program: str | None = None, overrides: Mapping[str, Any] | None = None
+    ) -> Run:
+        """A new run like `run`. Only the steps that changed, and those that use them, are run.
+
+        `overrides` replaces the old ones. Without it, those on unchanged lines are kept.
+        """
+        text = str(run.program if program is None else program)
+        checked = checker.compile_program(text, signatures(), run.inputs.types())
+        if overrides is None:
+            kept = {line.target for line in checked.statements if line in run.program.statements}
+            overrides = {name: value for name, value in run.overrides.items() if name in kept}
+        with self.active() as settings, collect_notes() as notes:
+            plan = run.plan and replace(run.plan, seconds=0.0, cached=True)
+            again = Run(checked, run.inputs, plan, notes=notes, overrides=dict(overrides))
+            return self._execute(again, settings, earlier=run.steps)
+
+    def _execute(self, run: Run, settings: Settings, earlier: Iterable[Step] = ()) -> Run:
+        self.last_run, run.runner, run.models = run, self.rerun, _models_used(run, settings)
+        try:
+            execute(run, settings, earlier)
+            if run.options:
+                run.choice = choose_option(run, settings)
+        except KeyboardInterrupt:
+            run.error = (
+                f"Interrupted after {len(run.steps)} of {len(run.program.statements)} steps."
+            )
+            raise
+        finally:
+            emit(RunUpdated(run, finished=True))
+        return run
+
+
+def _question(instruction: str) -> tuple[str, list[str]]:
+    if not isinstance(instruction, str) or not instruction.strip():
+        raise VurfError("Give an instruction as text, such as 'What does the dog do?'.")
+    return split_options(instruction)
+
+
+def _count(videos: int) -> int:
+    if not isinstance(videos, int) or not 0 < videos < 100:
+        raise VurfError(f"videos is how many videos there are, from 1 to 99, not {videos!r}.")
+    return videos
+
+
+def _inputs(
+    videos: Sequence[Any], options: Sequence[str] | None, transcript: TranscriptSource
+) -> Inputs:
+    if not videos:
+        raise VurfError("Give at least one video: a path, a URL, a folder or sample:NAME.")
+    if isinstance(transcript, str | Path):
+        transcript = read_transcript(transcript)
+    opened = tuple(video if isinstance(video, Video) else Video(video) for video in videos)
+    return Inputs(opened, checked_options(options), transcript)
+
+
+def _models_used(run: Run, settings: Settings) -> dict[str, str]:
+    known = modules()
+    protocols = [p for line in run.program.statements for p in known[line.module].models.values()]
+    if run.plan:
+        protocols.insert(0, LanguageModel)
+    return {ROLES[p].setting: model_name(model_for(p, settings)) for p in protocols}

@@ -1,0 +1,86 @@
+"""Every setting, with its default and its help text."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from vurf_nb.support.store import Store
+
+
+def _setting(default: Any, help: str, **rules: Any) -> Any:
+    """`rules`: `choices`, `least`, `model` (an object may stand for the name) and `secret`."""
+    return field(default=default, repr=not rules.get("secret"), metadata={"help": help, **rules})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The values in force for one call. A model is a name, a folder or an object."""
+
+    planner: Any = _setting("", "Writes programs. Empty: the same model as `vlm`.", model=True)
+    vlm: Any = _setting(
+        "HuggingFaceTB/SmolVLM2-500M-Video-Instruct",
+        "Answers questions about frames. `openai:NAME` is a model on the server at `base_url`.",
+        model=True,
+    )
+    grounder: Any = _setting(
+        "google/siglip-base-patch16-224", "Scores images against text.", model=True
+    )
+    detector: Any = _setting(
+        "facebook/detr-resnet-50", "Finds objects; may be an open-vocabulary model.", model=True
+    )
+    pose: Any = _setting(
+        "blazepose", "Finds keypoints: `blazepose`, or a folder of its files.", model=True
+    )
+    masks: Any = _setting("facebook/dinov2-small", "Outlines the object in a box.", model=True)
+    speech: Any = _setting("openai/whisper-base", "Turns speech into text.", model=True)
+
+    base_url: str = _setting("", "The server for `openai:` models. Empty: OpenAI's own.")
+    planner_base_url: str = _setting("", "A server for the planner alone. Empty: `base_url`.")
+    api_key: str = _setting(
+        "", "The key for `base_url`. OpenAI's own also reads OPENAI_API_KEY.", secret=True
+    )
+    planner_api_key: str = _setting("", "The key for `planner_base_url`.", secret=True)
+    timeout_s: float = _setting(120.0, "How long to wait for a server's reply.", least=0.01)
+    retries: int = _setting(2, "Further tries after a time-out, 429 or 5xx.", least=0)
+    concurrency: int = _setting(4, "Requests sent to a server at one time.", least=1)
+
+    device: str = _setting("auto", "`auto`, `cpu`, `mps`, `cuda` or `cuda:N`.")
+    precision: str = _setting(
+        "auto",
+        "Of local models. `auto` picks the fastest that the hardware has natively.",
+        choices=("auto", "int8", "bfloat16", "float16", "float32"),
+    )
+    memory_budget_mb: int = _setting(
+        0, "Above this, the least recently used model is unloaded. 0: no budget.", least=0
+    )
+    trust_remote_code: bool = _setting(False, "Run code that comes with a model.")
+
+    examples: str = _setting("general", "The planner's example set: a name or a file.")
+    shots: int = _setting(3, "Examples shown to the planner.", least=0)
+    grammar: bool = _setting(True, "Hold a local planner to programs that are valid.")
+    correction: str = _setting(
+        "checker",
+        "Feedback on a faulty program: the checker's, the model's own (as in the paper), or none.",
+        choices=("checker", "paper", "off"),
+    )
+    correction_rounds: int = _setting(2, "The most corrections of one program.", least=0)
+    refine_rounds: int = _setting(2, "The most rounds of self-refinement.", least=1)
+
+    vqa_frames: int = _setting(8, "The most frames that one question sees.", least=1)
+    ground_frames: int = _setting(64, "The most frames that GROUND searches.", least=8)
+    track_fps: float = _setting(3.0, "Frames a second that TRACK runs the detector on.", least=0.1)
+
+    static: bool = _setting(False, "Show static output only, with no widgets.")
+    cache_dir: str = _setting("", "Where results and downloads are kept. Empty: the user's cache.")
+    cache_limit_mb: int = _setting(2048, "The most that cached results may take.", least=1)
+    samples_dir: str = _setting("", "A folder searched first for `sample:` clips.")
+
+    @property
+    def cache_path(self) -> Path:
+        return Path(self.cache_dir or platformdirs.user_cache_dir("vurf_nb")).expanduser()
+
+    @property
+    def store(self) -> Store:
+        return Store(self.cache_path, self.cache_limit_mb << 20)

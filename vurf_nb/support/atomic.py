@@ -1,0 +1,42 @@
+"""Writing a file so that a crash or a full disk leaves what was there whole."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from vurf_nb.errors import DataFileError
+
+PARTIAL_PREFIX = ".vurf-partial-"
+
+
+@contextmanager
+def atomic_path(path: str | Path, *, durable: bool = True) -> Iterator[Path]:
+    """Yield a scratch path, with the same suffix, that replaces `path` if the block succeeds.
+
+    `durable=False` skips the wait for the disk, for files that can be made again.
+    """
+    target = Path(path).expanduser().resolve()
+    scratch = target.with_name(f"{PARTIAL_PREFIX}{uuid.uuid4().hex[:12]}{target.suffix}")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield scratch
+            if durable:
+                with scratch.open("rb+") as written:
+                    os.fsync(written.fileno())
+            if target.is_file():
+                shutil.copymode(target, scratch)
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        cause = error.strerror or error
+        raise DataFileError(f"Cannot write {path}: {cause}. Nothing was changed.") from error
+
+
+def write_text(path: str | Path, text: str) -> None:
+    with atomic_path(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="")

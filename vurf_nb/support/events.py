@@ -1,0 +1,91 @@
+"""How deep code reports to whoever is watching, without knowing who that is."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from vurf_nb.errors import VurfWarning
+from vurf_nb.support.codec import storable
+
+Listener = Callable[[object], None]
+
+_listeners: ContextVar[tuple[Listener, ...]] = ContextVar("listeners", default=())
+_notes: ContextVar[list[str] | None] = ContextVar("notes", default=None)
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Long work has advanced. `total` is None when its length is unknown."""
+
+    label: str
+    done: float = 0
+    total: float | None = None
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A storable value that shows what the running step's result rests on."""
+
+    value: object
+
+
+@storable
+@dataclass(frozen=True)
+class ModelCall:
+    """One exchange with a chat model. Each image stands in `prompt` as `<image>`."""
+
+    model: str
+    prompt: str
+    reply: str
+    seconds: float
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+
+
+@contextmanager
+def listen(listener: Listener) -> Iterator[None]:
+    """Pass `listener` every event emitted inside the block."""
+    token = _listeners.set((*_listeners.get(), listener))
+    try:
+        yield
+    finally:
+        _listeners.reset(token)
+
+
+def emit(event: object) -> None:
+    for listener in _listeners.get():
+        listener(event)
+
+
+def progress(label: str, done: float = 0, total: float | None = None) -> None:
+    emit(Progress(label, done, total))
+
+
+def attach(value: object) -> None:
+    """Keep `value` with the running step as evidence."""
+    emit(Evidence(value))
+
+
+def note(text: str) -> None:
+    """Tell the user of a fallback, an empty result or a weak match.
+
+    Inside a step the note stays with that step; elsewhere it is a `VurfWarning`.
+    """
+    notes = _notes.get()
+    if notes is None:
+        warnings.warn(text, VurfWarning, stacklevel=2)
+    elif text not in notes:
+        notes.append(text)
+
+
+@contextmanager
+def collect_notes() -> Iterator[list[str]]:
+    """Gather the notes made inside the block, instead of warning of them."""
+    notes: list[str] = []
+    token = _notes.set(notes)
+    try:
+        yield notes
+    finally:
+        _notes.reset(token)
