@@ -44,7 +44,7 @@ class Plan:
 @storable
 @dataclass(frozen=True)
 class Step:
-    """One line's outcome. `arguments` are the values that it was given. A failed one has `error`."""
+    """One line's outcome. `arguments` are the values it was given. A failed one has `error`."""
 
     name: str
     module: str
