@@ -1,8 +1,10 @@
 """What the checker, the prompt, the grammar, completion and the docs know of a module."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
+
+from vurf_nb.language.program import format_value
 
 
 @dataclass(frozen=True)
@@ -43,3 +45,19 @@ class Signature:
     @property
     def summary(self) -> str:
         return " ".join(self.doc.split("\n\n")[0].split())
+
+
+def describe(signature: Signature) -> str:
+    """One line, such as `COUNT(track: Tracks, mode: "distinct"|"most" = "distinct") -> int`."""
+    parameters = ", ".join(map(_describe_parameter, signature.parameters))
+    return f"{signature.name}({parameters}) -> {type_names(signature.returns)}"
+
+
+def type_names(types: Iterable[type]) -> str:
+    return "|".join("Any" if kind is object else kind.__name__ for kind in types)
+
+
+def _describe_parameter(parameter: Parameter) -> str:
+    accepted = "|".join(map(format_value, parameter.choices)) or type_names(parameter.types)
+    default = "" if parameter.required else f" = {format_value(parameter.default)}"
+    return f"{parameter.name}: {accepted}{default}"

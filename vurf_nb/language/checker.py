@@ -1,0 +1,96 @@
+"""Finding what would stop a program, before any model loads."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from vurf_nb.language.arguments import Scope, bind, check_value, is_expression
+from vurf_nb.language.diagnostics import Diagnostic, ProgramError
+from vurf_nb.language.expression import Expression
+from vurf_nb.language.expression_types import expression_types
+from vurf_nb.language.parser import parse_leniently
+from vurf_nb.language.program import Name, Program, Statement
+from vurf_nb.language.scanner import Fault
+from vurf_nb.language.signature import Signature
+from vurf_nb.support.wording import suggest
+
+Signatures = Mapping[str, Signature]
+
+
+def check(text: str, signatures: Signatures, inputs: Mapping[str, type]) -> list[Diagnostic]:
+    """Every error in the program, by line. `inputs` are the names that it starts with."""
+    return examine(text, signatures, inputs)[1]
+
+
+def compile_program(text: str, signatures: Signatures, inputs: Mapping[str, type]) -> Program:
+    """The program with each module under its own name and every argument named."""
+    program, errors = examine(text, signatures, inputs)
+    if errors:
+        raise ProgramError(errors)
+    return program
+
+
+def examine(
+    text: str, signatures: Signatures, inputs: Mapping[str, type]
+) -> tuple[Program, list[Diagnostic]]:
+    """The compiled program, which may run only if there are no errors, and the errors."""
+    program, errors = parse_leniently(text)
+    if errors:  # The steps that were not read would make their names seem undefined.
+        return program, errors
+    scope: Scope = {name: (kind,) for name, kind in inputs.items()}
+    compiled = []
+    for written in program.statements:
+        statement, returns, faults = _step(written, signatures, scope)
+        errors += [Diagnostic(written.line, *fault.args) for fault in faults]
+        scope[written.target] = returns
+        compiled.append(statement)
+    return Program(tuple(compiled)), errors
+
+
+def find_signature(name: str, signatures: Signatures) -> Signature | None:
+    """The module of this name or alias, in any letter case."""
+    name = name.upper()
+    return signatures.get(name) or next((s for s in signatures.values() if name in s.aliases), None)
+
+
+def names_read(statement: Statement, signature: Signature) -> list[str]:
+    """The inputs and earlier steps that a compiled statement uses."""
+    names: list[str] = []
+    for parameter in signature.parameters:
+        value = statement.arguments.get(parameter.name)
+        if isinstance(value, Name):
+            names.append(value.id)
+        elif is_expression(parameter, value):
+            names += Expression(str(value)).names
+    return names
+
+
+def _step(
+    written: Statement, signatures: Signatures, scope: Scope
+) -> tuple[Statement, tuple[type, ...], list[Fault]]:
+    signature = find_signature(written.module, signatures)
+    if signature is None:
+        hint = suggest(written.module, signatures)
+        return written, (object,), [Fault(f"There is no module {written.module}.", hint)]
+    arguments, faults = bind(written, signature)
+    for parameter in signature.parameters:
+        try:
+            if parameter.name in arguments:
+                check_value(arguments[parameter.name], parameter, signatures, scope)
+        except Fault as fault:
+            faults.append(fault)
+    if not faults and signature.rule and (broken := signature.rule(arguments)):
+        faults.append(Fault(*broken))
+    statement = replace(written, module=signature.name, arguments=arguments, positional=())
+    return statement, signature.returns if faults else _returns(signature, arguments, scope), faults
+
+
+def _returns(signature: Signature, arguments: dict[str, Any], scope: Scope) -> tuple[type, ...]:
+    """EVAL and RESULT pass a value on, so their type is that of their argument."""
+    if signature.name in ("EVAL", "RESULT") and signature.returns == (object,) and arguments:
+        value = next(iter(arguments.values()))
+        if isinstance(value, Name):
+            return scope[value.id]
+        if is_expression(signature.parameters[0], value):
+            return expression_types(value, scope)
+    return signature.returns

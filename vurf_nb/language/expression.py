@@ -1,0 +1,153 @@
+"""EVAL's expressions: arithmetic, comparisons, logic and conditionals over `{NAME}`s."""
+
+import ast
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import Any
+
+from vurf_nb.language.expression_syntax import (
+    REFERENCE,
+    ExpressionError,
+    is_xor,
+    referenced,
+    syntax_tree,
+)
+from vurf_nb.language.said import Said, as_number, as_truth, is_numeric, same, states
+from vurf_nb.support.codec import storable
+
+MAX_MAGNITUDE = 1e100
+MAX_TEXT_CHARACTERS = 100_000
+
+_ON_NUMBERS: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul,
+    ast.Div: operator.truediv, ast.FloorDiv: operator.floordiv, ast.Mod: operator.mod,
+    ast.Pow: operator.pow, ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}  # fmt: skip
+
+
+@storable
+@dataclass(frozen=True)
+class Expression:
+    """An expression with the values of its names. A program writes it as a text."""
+
+    text: str
+    variables: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        found: list[str] = []
+        for node in ast.walk(syntax_tree(self.text)):
+            if isinstance(node, ast.Name) and not is_xor(node):
+                found.append(referenced(node))
+            elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+                found += REFERENCE.findall(node.value)
+        return tuple(dict.fromkeys(found))
+
+    def evaluate(self) -> Any:
+        for name in self.names:
+            if name not in self.variables:
+                raise ExpressionError(f"{{{name}}} has no value.", "Compute it in an earlier step.")
+        return _plain(self._value(syntax_tree(self.text)))
+
+    def __str__(self) -> str:
+        return self.text
+
+    def _value(self, node: ast.expr) -> Any:
+        match node:
+            case ast.Constant(value=str(text)):
+                return self._filled_in(text)
+            case ast.Constant(value=value):
+                return _bounded(value)
+            case ast.Name():
+                value = self.variables[referenced(node)]
+                return Said(value) if isinstance(value, str) else value
+            case ast.List(elts=items) | ast.Tuple(elts=items):
+                return [self._value(item) for item in items]
+            case ast.IfExp():
+                return self._value(node.body if as_truth(self._value(node.test)) else node.orelse)
+            case ast.UnaryOp(op=ast.Not()):
+                return not as_truth(self._value(node.operand))
+            case ast.UnaryOp():
+                sign = -1 if isinstance(node.op, ast.USub) else 1
+                return sign * as_number(self._value(node.operand))
+            case ast.BinOp():
+                return _arithmetic(node.op, self._value(node.left), self._value(node.right))
+            case ast.BoolOp():
+                return self._logic(node)
+        assert isinstance(node, ast.Compare)  # `syntax_tree` lets nothing else through.
+        return self._chain(node)
+
+    def _filled_in(self, text: str) -> str:
+        filled = REFERENCE.sub(lambda found: str(self.variables[found[1]]), text)
+        return _bounded(filled if filled == text else Said(filled))
+
+    def _logic(self, node: ast.BoolOp) -> Any:
+        groups: list[list[ast.expr]] = [[]]
+        for operand in node.values:
+            groups.append([]) if is_xor(operand) else groups[-1].append(operand)
+        values = [self._first(isinstance(node.op, ast.Or), group) for group in groups]
+        return values[0] if len(values) == 1 else reduce(operator.xor, map(as_truth, values))
+
+    def _first(self, truth: bool, operands: list[ast.expr]) -> Any:
+        """As Python's `and` and `or`: the first operand with this truth, or else the last."""
+        for operand in operands:
+            value = self._value(operand)
+            value = as_truth(value) if isinstance(value, Said) else value
+            if bool(value) == truth:
+                break
+        return value
+
+    def _chain(self, node: ast.Compare) -> bool:
+        left = self._value(node.left)
+        for relation, operand in zip(node.ops, node.comparators, strict=True):
+            right = self._value(operand)
+            if not _holds(relation, left, right):
+                return False
+            left = right
+        return True
+
+
+def _holds(relation: ast.cmpop, left: Any, right: Any) -> bool:
+    if isinstance(relation, ast.Eq | ast.NotEq):
+        return same(left, right) == isinstance(relation, ast.Eq)
+    if isinstance(relation, ast.In | ast.NotIn):
+        return _contains(right, left) == isinstance(relation, ast.In)
+    return _ON_NUMBERS[type(relation)](as_number(left), as_number(right))
+
+
+def _contains(whole: Any, part: Any) -> bool:
+    if isinstance(whole, list | tuple):
+        return any(same(item, part) for item in whole)
+    if isinstance(whole, str) and isinstance(part, str):
+        return states(whole, part)
+    raise ExpressionError("`in` looks in a list, or for a text in a text.", "Compare with ==.")
+
+
+def _arithmetic(operation: ast.operator, left: Any, right: Any) -> Any:
+    texts = isinstance(left, str) and isinstance(right, str)
+    if isinstance(operation, ast.Add) and texts and not (is_numeric(left) and is_numeric(right)):
+        return _bounded(left + right)
+    try:
+        return _bounded(_ON_NUMBERS[type(operation)](as_number(left), as_number(right)))
+    except ZeroDivisionError:
+        raise ExpressionError("The expression divides by zero.", "Guard it with if-else.") from None
+    except OverflowError:
+        return _bounded(float("inf"))
+
+
+def _bounded(value: Any) -> Any:
+    if isinstance(value, str) and len(value) > MAX_TEXT_CHARACTERS:
+        raise ExpressionError(f"A text is over {MAX_TEXT_CHARACTERS:,} characters.", "Join less.")
+    too_large = isinstance(value, int | float) and not abs(value) <= MAX_MAGNITUDE
+    if too_large or isinstance(value, complex):
+        raise ExpressionError(f"A number is over {MAX_MAGNITUDE}, or not real.", "Check the sum.")
+    return value
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    return str(value) if isinstance(value, Said) else value
