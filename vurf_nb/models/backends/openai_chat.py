@@ -1,0 +1,74 @@
+"""A chat model on any server that speaks OpenAI's chat completions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from vurf_nb.errors import SettingsError
+from vurf_nb.models.backends.openai_dialect import Dialect
+from vurf_nb.models.backends.openai_replies import Completion, read_completion
+from vurf_nb.models.backends.openai_server import Rejection, Server
+from vurf_nb.models.chat import Constraint, Message, OneOf, Reply
+from vurf_nb.settings import Settings
+from vurf_nb.support.events import note
+
+# Low estimates of a prompt's length: a server that counts under half of this has dropped some.
+_CHARACTERS_A_TOKEN = 4
+_TOKENS_AN_IMAGE = 64
+_SHORTEST_JUDGED_TOKENS = 200
+
+_learned: dict[str, Dialect] = {}
+
+
+class OpenAIChat:
+    """Adapts to what its server rejects, and remembers that for the life of the process."""
+
+    def __init__(self, name: str, base_url: str, api_key: str, settings: Settings) -> None:
+        self._model = name.removeprefix("openai:").strip()
+        if not self._model:
+            raise SettingsError("Name the server's model after the colon: openai:NAME.")
+        self.server = Server(base_url, api_key, settings.timeout_s, settings.retries)
+        self.name = f"openai:{self._model}"
+        self.identity = f"{self.name}@{self.server.url}"
+        self.concurrency = settings.concurrency
+
+    def chat(
+        self, messages: Sequence[Message], *, max_tokens: int, constraint: Constraint | None = None
+    ) -> Reply:
+        choices = constraint.choices if isinstance(constraint, OneOf) else ()
+        completion, dialect = self._complete(messages, max_tokens, choices)
+        images = sum(len(message.images) for message in messages)
+        for text in (*dialect.notes(images), *completion.notes):
+            note(f"{self.name}: {text}")
+        self._check_context(messages, dialect.images_sent(images), completion.reply.prompt_tokens)
+        return completion.reply
+
+    def _complete(
+        self, messages: Sequence[Message], max_tokens: int, choices: tuple[str, ...]
+    ) -> tuple[Completion, Dialect]:
+        """Ends, because each adaptation gives up something that no later one takes back."""
+        dialect = _learned.get(self.identity) or Dialect.first(self.server.is_openai)
+        while True:
+            body = dialect.request(self._model, messages, max_tokens, logprobs=bool(choices))
+            try:
+                completion = read_completion(self.server.post(body), choices, self.server.url)
+            except Rejection as rejection:
+                adapted = dialect.adapted(rejection, body)
+                if adapted is None:
+                    raise
+                dialect = adapted
+                continue
+            starved = completion.reasoned and completion.reply.truncated and not dialect.reasons
+            dialect = replace(dialect, reasons=dialect.reasons or completion.reasoned)
+            _learned[self.identity] = dialect  # Only now: a wrong guess at a cause is not kept.
+            if not starved:
+                return completion, dialect
+
+    def _check_context(self, messages: Sequence[Message], images: int, counted: int) -> None:
+        characters = sum(len(message.text) for message in messages)
+        sent = characters // _CHARACTERS_A_TOKEN + images * _TOKENS_AN_IMAGE
+        if sent >= _SHORTEST_JUDGED_TOKENS and 0 < counted < sent / 2:
+            note(
+                f"{self.name}: The server read {counted} prompt tokens of about {sent} sent, so its "
+                f"context is too small{', or the model ignores images' if images else ''}. "
+                "Raise it there (Ollama: OLLAMA_CONTEXT_LENGTH)."
+            )
