@@ -1,0 +1,84 @@
+"""Showing a widget together with its static twin, which is what a saved notebook keeps."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from vurf_nb import settings
+from vurf_nb.views.assets import styles
+from vurf_nb.views.markup import Html, join, tag
+
+if TYPE_CHECKING:
+    from vurf_nb.views.widget import Widget
+
+W = TypeVar("W", bound="Widget")
+
+MAX_LIVE_WIDGETS = 32
+"""Beyond this many, the oldest is closed and its twin shows instead."""
+
+_live: dict["Widget", tuple[str | None, int]] = {}
+
+
+@dataclass(frozen=True)
+class Static:
+    """Output that needs no kernel: `html` for notebooks and `text` for terminals."""
+
+    html: Html
+    text: str
+    css: Sequence[str] = ()
+
+    def bundle(self, twin_of: str | None = None) -> dict[str, str]:
+        selector = f"div.vurf.vurf-twin.vurf-twin-{twin_of}" if twin_of else "div.vurf"
+        # MathJax would set any text between two dollar signs as a formula.
+        body = tag(f"{selector}.tex2jax_ignore.mathjax_ignore", self.html)
+        return {
+            "text/html": join(tag("style", Html(styles(*self.css))), body),
+            "text/plain": self.text,
+        }
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return self.bundle()
+
+
+def present(static: Static, widget: Callable[[], W], static_only: bool = False) -> W | None:
+    """Show `widget()` and its twin; or just `static` if asked to, or if there is no notebook."""
+    from IPython.display import display
+
+    close_stale_widgets()
+    if static_only or settings.current().static or not in_notebook():
+        display(static.bundle(), raw=True)
+        return None
+    shown = widget()
+    _live[shown] = _execution()
+    view = {"version_major": 2, "version_minor": 0, "model_id": shown.model_id}
+    display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}, raw=True)
+    shown.twin = display(static.bundle(shown.twin_id), raw=True, display_id=True)
+    return shown
+
+
+def in_notebook() -> bool:
+    return hasattr(_shell(), "kernel")
+
+
+def close_stale_widgets() -> None:
+    """Close what this cell showed when it last ran, and make room for one more widget."""
+    cell, count = _execution()
+    stale = [w for w, (its, when) in _live.items() if cell and its == cell and when != count]
+    kept = [widget for widget in _live if widget not in stale]
+    for widget in stale + kept[: max(0, len(kept) - MAX_LIVE_WIDGETS + 1)]:
+        del _live[widget]
+        widget.close()
+
+
+def _execution() -> tuple[str | None, int]:
+    """The running cell's id, where the front end sends one, and the number of this run."""
+    shell = _shell()
+    if not in_notebook():
+        return None, 0
+    return shell.get_parent().get("metadata", {}).get("cellId"), shell.execution_count
+
+
+def _shell() -> Any:
+    from IPython import get_ipython
+
+    return get_ipython()
