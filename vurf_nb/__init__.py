@@ -7,8 +7,10 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that `import vurf_nb` costs nothing.
 _EXPORTS = {
+    "api.graphs": ["QuestionGraph"],
     "api.questions": ["ask", "check", "configure", "default_session", "load_run", "plan", "run"],
     "errors": ["VurfError", "VurfWarning"],
+    "graph.record": ["GraphRun"],
     "language.diagnostics": ["Diagnostic"],
     "language.signature": ["Range"],
     "magics": ["load_ipython_extension"],

@@ -36,7 +36,7 @@ class TorchBackend:
 
     def __init__(self, name: str, settings: Settings) -> None:
         self.name, self.settings = name, settings
-        self.identity = f"{model_identity(name)}|{settings.device}|{settings.precision}"
+        self.identity = local_identity(name, settings)
 
     @contextmanager
     def running(self) -> Iterator[Loaded]:
@@ -70,6 +70,10 @@ class TorchBackend:
             if "trust_remote_code" in str(error):
                 cause = "it brings its own code. If you trust that, set trust_remote_code."
             raise ModelError(f"Cannot load {self.name} on {device}: {cause}") from error
+
+
+def local_identity(name: str, settings: Settings) -> str:
+    return f"{model_identity(name)}|{settings.device}|{settings.precision}"
 
 
 def pick_device(settings: Settings) -> str:
