@@ -1,0 +1,37 @@
+"""Questions about what is seen."""
+
+from typing import Annotated
+
+import numpy as np
+
+from vurf_nb.media.evidence import FramesSeen
+from vurf_nb.media.video import Video
+from vurf_nb.models.chat import VisionLanguageModel
+from vurf_nb.modules.asking import answer
+from vurf_nb.runtime.definition import Setting
+from vurf_nb.runtime.registry import module
+from vurf_nb.support.events import attach
+
+FRAME_SIDE = 512
+
+FrameBudget = Annotated[int, Setting("vqa_frames")]
+
+
+@module
+def vqa(
+    video: Video,
+    question: str,
+    options: list[str] | None = None,
+    *,
+    model: VisionLanguageModel,
+    frames: FrameBudget,
+) -> str:
+    """Answer a question about the video, in free words or among `options`."""
+    return answer(model, question, options, look_at(video, frames))
+
+
+def look_at(video: Video, count: int) -> list[np.ndarray]:
+    """At most `count` frames spread over `video`, recorded as the step's evidence."""
+    times_s = tuple(video.sample_times(count))
+    attach(FramesSeen(video, times_s))
+    return [frame.pixels for frame in video.frames(times_s, FRAME_SIDE)]
