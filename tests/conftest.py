@@ -18,7 +18,9 @@ def data():
     """The folder of real clips and labels, which is not part of the project."""
     if not DATA.is_dir():
         reason = f"needs the test clips in {DATA}"
-        pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+        if os.environ.get("CI") and not os.environ.get("WITHOUT_TEST_CLIPS"):
+            pytest.fail(reason)
+        pytest.skip(reason)
     return DATA
 
 

@@ -1,0 +1,40 @@
+"""Makes the checkout's `.venv` and runs a module in it. Needs only the standard library."""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+VENV = ROOT / ".venv"
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+
+
+def prepare(extras: str) -> None:
+    """Install the project with `extras`, unless that was done for this `pyproject.toml`."""
+    if sys.version_info < (3, 11):  # noqa: UP036 - this runs before anything checks the version
+        sys.exit("vurf_nb needs Python 3.11 or later.")
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + extras.encode())
+    stamp = VENV / f"installed-{wanted.hexdigest()[:16]}"
+    if stamp.exists() and PYTHON.exists():
+        return
+    if not PYTHON.exists():
+        print(f"Making {VENV}", flush=True)
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    if run("pip", "install", "--editable", f".[{extras}]"):
+        sys.exit("The install failed; see pip's message above. Run this command again to go on.")
+    stamp.touch()
+
+
+def run(module: str, *arguments: str) -> int:
+    path = f"{PROGRAMS}{os.pathsep}{os.environ.get('PATH', '')}"
+    command = [str(PYTHON), "-m", module, *arguments]
+    process = subprocess.Popen(command, cwd=ROOT, env=os.environ | {"PATH": path})
+    while True:
+        try:
+            return process.wait()
+        except KeyboardInterrupt:
+            continue  # The child has the signal too, and JupyterLab asks before it stops.

@@ -1,0 +1,18 @@
+"""Runs the tests and the quick start. `--lessons` runs every lesson instead.
+
+Any other arguments go to pytest, in place of those.
+"""
+
+import sys
+
+from environment import ROOT, prepare, run
+
+NBVAL = ["--nbval-lax", "--nbval-current-env"]
+
+if __name__ == "__main__":
+    prepare("dev")
+    arguments = sys.argv[1:]
+    if arguments == ["--lessons"]:
+        arguments = ["notebooks"]
+    quick = ["tests", *map(str, (ROOT / "notebooks").glob("01*.ipynb"))]
+    sys.exit(run("pytest", *NBVAL, *(arguments or quick)))
