@@ -52,7 +52,8 @@ class ChatModel(Protocol):
     """Gives the same reply to the same messages, as far as it can.
 
     A model may ignore `constraint`, so callers also state it in the prompt and check the reply.
-    Optional attributes: `name`, and `concurrency` (how many threads may call at one time).
+    Optional attributes: `name`; `identity` (see `roles.identity_of`); `concurrency`, how many
+    threads may call at one time; and `parameter_count`, since a small planner is held tighter.
     """
 
     def chat(

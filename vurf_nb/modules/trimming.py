@@ -49,12 +49,14 @@ def _times_are_readable(arguments: Mapping[str, Any]) -> tuple[str, str] | None:
 def _bounds_make_a_clip(arguments: Mapping[str, Any]) -> tuple[str, str] | None:
     if ("interval" in arguments) == ("start" in arguments or "end" in arguments):
         return "TRIM needs an interval, or else start and end.", "Give one of the two."
-    ends = [arguments.get("start", 0), arguments.get("end", 1)]
-    if all(isinstance(end, str) for end in ends):
-        ends = [parse_time_s(end) for end in ends]
-    if all(isinstance(end, int | float) for end in ends) and ends[0] >= ends[1]:
-        if (ends[0] < 0) == (ends[1] < 0):
-            return "start is not before end.", "Make start the smaller of the two."
+    start, end = arguments.get("start", 0), arguments.get("end", 1)
+    if isinstance(start, str) and isinstance(end, str):
+        start_s, end_s = parse_time_s(start) or 0, parse_time_s(end) or 0
+        backwards = start_s > end_s and (start_s < 0) == (end_s < 0) and end_s != 0
+    else:
+        backwards = isinstance(start, int | float) and isinstance(end, int | float) and start >= end
+    if backwards:
+        return "start is not before end.", "Make start the smaller of the two."
     return _times_are_readable(arguments)
 
 
@@ -64,23 +66,13 @@ def trim(
 ) -> Video:
     """A part of the video. Numbers are fractions from 0 to 1; strings are times, such as "12s".
 
-    A time may also be "1:05", or "-3s" to count from the end. Give `interval` instead of `start`
-    and `end` to keep what GROUND found.
+    A time may also be "1:05", or "-3s" to count from the end. The same time twice gives the
+    second round it. Give `interval` instead of `start` and `end` to keep what GROUND found.
     """
-    if interval is not None:
-        start_s, end_s = _span_s(video, interval)
-        if end_s - start_s < 1 / video.fps:  # A moment has no frames of its own.
-            start_s, end_s = start_s - SHORTEST_CLIP_S / 2, end_s + SHORTEST_CLIP_S / 2
-        return _window(video, start_s, end_s)
-    start_s, end_s = _position_s(video, start), _position_s(video, end)
-    if start_s >= min(end_s, video.duration):
-        raise VurfError(
-            f"Nothing lies from {start_s:g} s to {end_s:g} s in a clip of {video.duration:.1f} s. "
-            "Start earlier."
-        )
-    if end_s > video.duration + 0.5:
-        note(f"The clip ends at {video.duration:.1f} s, before {end_s:g} s.")
-    return _window(video, video.start_s + start_s, video.start_s + end_s)
+    start_s, end_s = _span_s(video, interval) if interval else _bounds_s(video, start, end)
+    if end_s - start_s < 1 / video.fps:  # A moment has no frames of its own.
+        start_s, end_s = start_s - SHORTEST_CLIP_S / 2, end_s + SHORTEST_CLIP_S / 2
+    return _window(video, start_s, end_s)
 
 
 @module(rule=_times_are_readable)
@@ -118,6 +110,19 @@ def trim_before(video: Video, interval: Interval | list, seconds: Seconds | None
         note("Less than a second precedes the interval, so the first second is used.")
         end_s = video.start_s + SHORTEST_CLIP_S
     return _window(video, end_s - (seconds or video.duration + SHORTEST_CLIP_S), end_s)
+
+
+def _bounds_s(video: Video, start: float | str, end: float | str) -> tuple[float, float]:
+    """In the source's time."""
+    start_s, end_s = _position_s(video, start), _position_s(video, end)
+    if start_s > min(end_s, video.duration):
+        raise VurfError(
+            f"Nothing lies from {start_s:g} s to {end_s:g} s in a clip of {video.duration:.1f} s. "
+            "Start earlier."
+        )
+    if end_s > video.duration + SHORTEST_CLIP_S / 2:
+        note(f"The clip ends at {video.duration:.1f} s, before {end_s:g} s.")
+    return video.start_s + start_s, video.start_s + min(end_s, video.duration)
 
 
 def _position_s(video: Video, position: float | str) -> float:

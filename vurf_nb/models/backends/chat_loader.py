@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from vurf_nb.errors import SettingsError
+from vurf_nb.models.backends.hub import parameter_count
 from vurf_nb.models.backends.int8 import smolvlm
 from vurf_nb.models.backends.int8.choice import takes_int8
 from vurf_nb.models.backends.torch_runtime import local_identity
@@ -38,6 +39,10 @@ class LocalChat:
 
     def __init__(self, name: str, settings: Settings) -> None:
         self.name, self.identity, self._settings = name, local_identity(name, settings), settings
+
+    @property
+    def parameter_count(self) -> int:
+        return parameter_count(self.name)
 
     def chat(
         self, messages: Sequence[Message], *, max_tokens: int, constraint: Constraint | None = None

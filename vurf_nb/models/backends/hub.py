@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +40,17 @@ def model_config(name: str) -> dict[str, Any]:
 def weights_mb(name: str) -> float:
     """The size of the weights on disk."""
     return sum(file.stat().st_size for file in _weight_files(model_folder(name))) / 2**20
+
+
+def parameter_count(name: str) -> int:
+    """Read from the headers of the weights; for the older format, judged by their size."""
+    files = sorted(model_folder(name).glob("*.safetensors"))
+    count = 0 if files else int(weights_mb(name) * 2**20 / 2)
+    for file in files:
+        with require("safetensors", "local").safe_open(file, "numpy") as weights:
+            names = weights.keys()
+            count += sum(math.prod(weights.get_slice(tensor).get_shape()) for tensor in names)
+    return count
 
 
 def _weight_files(folder: Path) -> list[Path]:
