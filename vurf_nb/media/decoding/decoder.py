@@ -1,0 +1,167 @@
+"""Reaching frames by timestamp with as little decoding as the stream allows."""
+
+import heapq
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import av
+
+from vurf_nb.media.decoding.container import open_container, packets
+from vurf_nb.media.frames import MAX_PIXELS
+
+_SEEK_BEYOND_S = 10.0  # Nearer than this, reading packets is as quick as seeking.
+_RESTART_PACKETS = 4  # What emptying the decoder costs, in frames.
+_LONG_AGO = -(1 << 62)
+
+
+class Decoder:
+    """Moves forward through one stream. Times are in the stream's ticks.
+
+    Packets are cheap and frames are dear, so packets are read ahead to the wanted time. That shows
+    the last keyframe before it, and which frames on the way nobody will see.
+    """
+
+    def __init__(self, path: Path, stream: int, *, threads: bool = True) -> None:
+        self.damaged = False
+        self._path, self._index, self._threads = path, stream, threads
+        self._open()
+        self.tick_s = float(self._stream.time_base)
+        self._seek_beyond = _SEEK_BEYOND_S / self.tick_s
+        # AVI and bare streams say when a frame is decoded, not when it is shown.
+        self._bare = bool(self._container.format.flags & av.format.Flags.no_timestamps.value)
+        self._counts = self._bare or self._container.format.name == "avi"
+
+    def close(self) -> None:
+        self._container.close()
+
+    def frame_at(self, tick: int, slack: int = 0) -> Any:
+        """The frame on show at `tick`, or a keyframe up to `slack` before. None if none decodes."""
+        self._read_ahead(tick)
+        if slack:
+            keys = [p.pts for p in self._queue if p.is_keyframe and tick - slack <= p.pts <= tick]
+            if not keys and self._shown is not None and self._shown.pts >= tick - slack:
+                return self._shown
+            tick = max(keys, default=tick)
+        self._wanted = max((pts for pts in self._unseen if pts <= tick), default=_LONG_AGO)
+        while self._shown is None or self._shown.pts < self._wanted:
+            if not self._fill() or (self._shown is not None and self._ready[0].pts > tick):
+                break
+            self._shown = self._ready.popleft()
+        self._unseen = [pts for pts in self._unseen if pts > tick]
+        return self._shown
+
+    def next_frame(self) -> Any:
+        """The frame after the last one given, or None at the end."""
+        self._unseen.clear()
+        return self._ready.popleft() if self._fill() else None
+
+    def _open(self) -> None:
+        self._container = open_container(self._path)
+        self._stream = self._container.streams[self._index]
+        self._codec = self._stream.codec_context
+        self._codec.options = {"max_pixels": str(MAX_PIXELS)}
+        self._codec.thread_type = "AUTO" if self._threads else "SLICE"
+        self._packets: Iterator[Any] = self._demux()
+        self._read_to = self._stream.start_time or 0
+        self._forget()
+
+    def _demux(self) -> Iterator[Any]:
+        return stamped(packets(self._container, self._stream), self._stream)
+
+    def _forget(self) -> None:
+        self._queue: deque[Any] = deque()  # Read, but not yet given to the decoder.
+        self._ready: deque[Any] = deque()  # Decoded, but not yet shown.
+        self._unseen: list[int] = []  # The times of the frames read but not yet shown.
+        self._fed: list[int] = []
+        self._shown: Any = None
+        self._wanted, self._drained = _LONG_AGO, False
+
+    def _read_ahead(self, tick: int) -> None:
+        if tick - self._read_to > self._seek_beyond and not self._bare:
+            self._seek(tick)
+        while self._read_to <= tick and (packet := self._read()):
+            if packet.is_keyframe and packet.pts <= tick and len(self._queue) > _RESTART_PACKETS:
+                self._codec.flush_buffers()
+                self._forget()
+                self._unseen.append(packet.pts)
+            self._queue.append(packet)
+
+    def _read(self) -> Any:
+        if packet := next(self._packets, None):
+            self._read_to = packet.pts if packet.dts is None else packet.dts
+            self._unseen.append(packet.pts)
+        return packet
+
+    def _seek(self, tick: int) -> None:
+        """Go to a keyframe at or before `tick`. Some formats overshoot, so aim earlier if so."""
+        start, reached, back = self._stream.start_time or 0, self._read_to, 0
+        while tick - back > start:
+            with suppress(av.FFmpegError):
+                self._container.seek(tick - back, stream=self._stream)
+                rest = self._demux()
+                key = next((p for p in rest if p.is_keyframe or p.pts > tick), None)
+                if key and key.is_keyframe and key.pts <= tick:
+                    self._forget()
+                    self._packets, self._read_to = chain([key], rest), _LONG_AGO
+                    if key.pts <= reached:  # Keyframes are so far apart that seeking lost ground.
+                        self._seek_beyond *= 8
+                    return
+            back = 4 * back or round(1 / self.tick_s)
+        self.close()
+        self._open()
+        self._seek_beyond *= 8
+
+    def _fill(self) -> bool:
+        """Decode until a frame is ready. False at the end."""
+        while not self._ready and not self._drained:
+            packet = self._queue.popleft() if self._queue else self._read()
+            self._drained = packet is None
+            self._ready.extend(self._decode(packet))
+        return bool(self._ready)
+
+    def _decode(self, packet: Any) -> list[Any]:
+        if self._codec.name == "h264" and not self._counts:
+            # Only in H.264 is a frame marked as no reference sure to be needed by no other.
+            passed = packet and packet.pts < self._wanted and self._may_skip()
+            self._codec.skip_frame = "NONREF" if passed else "DEFAULT"
+        try:
+            frames = self._codec.decode(packet)
+        except av.FFmpegError:
+            self.damaged = True
+            return []
+        if self._counts:
+            self._restamp(packet, frames)
+        self.damaged |= any(frame.is_corrupt for frame in frames)
+        return [frame for frame in frames if frame.pts is not None]
+
+    def _may_skip(self) -> bool:
+        # The two fields of an interlaced frame may come in packets of their own.
+        return self._shown is not None and not self._shown.interlaced_frame
+
+    def _restamp(self, packet: Any, frames: list[Any]) -> None:
+        """Frames come out in order, so each takes the earliest time that went in."""
+        if packet:
+            heapq.heappush(self._fed, packet.pts)
+        for frame in frames:
+            frame.pts = heapq.heappop(self._fed) if self._fed else None
+
+
+def stamped(found: Iterable[Any], stream: Any) -> Iterator[Any]:
+    """The packets, with a time given to each of `stream` that lacks one to be trusted."""
+    due, usual = 0, frame_ticks(stream)
+    by_position = stream.container.format.name == "avi"
+    for packet in found:
+        if packet.stream_index == stream.index:
+            if packet.pts is None or by_position:
+                packet.pts = due if packet.dts is None else packet.dts
+            due = packet.pts + (packet.duration or usual)
+        yield packet
+
+
+def frame_ticks(stream: Any) -> int:
+    """A frame's length by the header, for where timestamps do not tell."""
+    return max(1, round(1 / ((stream.guessed_rate or 25) * stream.time_base)))

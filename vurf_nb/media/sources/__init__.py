@@ -1,0 +1,1 @@
+"""Where frames come from: a file, images, memory, or other clips joined together."""

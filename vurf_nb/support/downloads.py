@@ -1,0 +1,188 @@
+"""Files from the web, and files out of Python packages. No downloaded code is ever run."""
+
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import urllib.error
+import urllib.request
+import zipfile
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from http.client import HTTPException
+from pathlib import Path, PurePosixPath
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+from vurf_nb.errors import DataFileError
+from vurf_nb.support.atomic import atomic_path, write_text
+from vurf_nb.support.events import note, progress
+from vurf_nb.support.store import reading_cache
+
+MAX_DOWNLOAD_BYTES = 4 << 30
+_TIMEOUT_S = 30
+_BLOCK_BYTES = 1 << 18
+_VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+
+
+class _UnreachableError(DataFileError):
+    """No server answered."""
+
+
+def has_hash(path: Path, sha256: str) -> bool:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() == sha256
+    except OSError:
+        return False
+
+
+def fetch(url: str, sha256: str, target: Path) -> Path:
+    """`target`, downloaded from `url` unless it is there already with this hash."""
+    if not has_hash(target, sha256):
+        _download(url, target, sha256, {})
+    return target
+
+
+def fetch_latest(url: str, folder: Path) -> Path:
+    """A copy of what `url` holds now. The server is asked whether a kept copy is still good."""
+    stem = hashlib.sha256(url.encode()).hexdigest()[:32]
+    suffix = PurePosixPath(_parts(url).path).suffix
+    target = folder / (stem + (suffix if suffix[1:].isalnum() and len(suffix) < 8 else ""))
+    stamp_file, conditions = folder / f"{stem}.stamp", {}
+    if target.is_file() and reading_cache():
+        with suppress(OSError, ValueError):
+            conditions = json.loads(stamp_file.read_text(encoding="utf-8"))
+    try:
+        write_text(stamp_file, json.dumps(_download(url, target, None, conditions)))
+    except _UnreachableError:
+        if not target.is_file():
+            raise
+        note(f"{_shown(url)} cannot be reached. The copy downloaded earlier is used.")
+    return target
+
+
+def package_files(
+    package: str,
+    version: str,
+    members: Mapping[str, str],
+    folder: Path,
+    pip_options: Iterable[str] = (),
+) -> list[Path]:
+    """Files out of a wheel, put in `folder`. `members` maps each path in the wheel to its hash.
+
+    pip fetches the wheel, so the user's own index, proxy and certificates apply. Wheels only: to
+    fetch a source package, pip would run its build script.
+    """
+    targets = {member: folder / PurePosixPath(member).name for member in members}
+    missing = [member for member in members if not has_hash(targets[member], members[member])]
+    if missing:
+        with tempfile.TemporaryDirectory() as scratch:
+            wheel = _download_wheel(f"{package}=={version}", Path(scratch), list(pip_options))
+            for member in missing:
+                _extract(wheel, member, targets[member], members[member])
+    return list(targets.values())
+
+
+def _parts(url: str) -> Any:
+    with suppress(ValueError):
+        if (parts := urlsplit(url)).scheme in ("http", "https") and parts.hostname:
+            return parts
+    raise DataFileError("Only http:// and https:// addresses can be downloaded. Check the address.")
+
+
+def _shown(url: str) -> str:
+    """Without the password and the query, which may hold a token."""
+    parts = _parts(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+def _download(url: str, target: Path, sha256: str | None, ask: dict[str, str]) -> dict[str, str]:
+    """Returns the headers that ask for it again only if it has changed."""
+    shown = _shown(url)
+    address = quote(url, safe="%/:=&?~#+!$,;'@()*[]")
+    request = urllib.request.Request(address, headers={"User-Agent": "vurf_nb", **ask})
+    try:
+        with _opener().open(request, timeout=_TIMEOUT_S) as reply:
+            stated = reply.headers.get("Content-Length", "")
+            _write(reply, target, sha256, shown, int(stated) if stated.isdigit() else None)
+            return {asks: reply.headers[n] for n, asks in _VALIDATORS.items() if n in reply.headers}
+    except urllib.error.HTTPError as error:
+        error.close()
+        if error.code == 304:
+            return ask
+        raise DataFileError(
+            f"Cannot download {shown}: the server answered {error.code}. Check the address."
+        ) from None
+    except (OSError, HTTPException, ValueError) as error:
+        cause = getattr(error, "reason", None) or type(error).__name__
+        raise _UnreachableError(
+            f"Cannot download {shown} ({cause}). Check the address and the network."
+        ) from None
+
+
+def _opener() -> urllib.request.OpenerDirector:
+    """As urllib's own, but a redirect cannot lead to FTP."""
+    opener, web = urllib.request.OpenerDirector(), urllib.request
+    for handler in (
+        web.ProxyHandler, web.HTTPHandler, web.HTTPSHandler, web.HTTPRedirectHandler,
+        web.HTTPErrorProcessor, web.HTTPDefaultErrorHandler, web.UnknownHandler,
+    ):  # fmt: skip
+        opener.add_handler(handler())
+    return opener
+
+
+def _write(source: Any, target: Path, sha256: str | None, label: str, size: int | None) -> None:
+    hashed, done = hashlib.sha256(), 0
+    with atomic_path(target) as scratch, scratch.open("wb") as file:
+        while max(done, size or 0) <= MAX_DOWNLOAD_BYTES and (block := _next_block(source, label)):
+            hashed.update(block)
+            done += file.write(block)
+            progress(f"Downloading {label.rpartition('/')[2]}", done, size)
+        if max(done, size or 0) > MAX_DOWNLOAD_BYTES:
+            raise DataFileError(
+                f"{label} is over the download limit of {MAX_DOWNLOAD_BYTES / 2**30:g} GB. "
+                "Download it yourself and give the path."
+            )
+        if size and done < size:
+            raise DataFileError(f"The download of {label} broke off. Try again.")
+        if sha256 and hashed.hexdigest() != sha256:
+            raise DataFileError(f"{label} is not the expected file: its SHA-256 differs.")
+
+
+def _next_block(source: Any, label: str) -> bytes:
+    try:
+        return source.read1(_BLOCK_BYTES)
+    except (OSError, HTTPException) as error:
+        raise DataFileError(f"The download of {label} broke off. Try again.") from error
+
+
+def _download_wheel(requirement: str, folder: Path, options: list[str]) -> Path:
+    progress(f"Downloading {requirement}")
+    command = [sys.executable, "-P", "-m", "pip", "download", "--quiet", "--no-input", "--no-deps"]
+    command += ["--only-binary=:all:", "--ignore-requires-python", "--dest", str(folder)]
+    # Nothing is installed, so rules on what may be installed do not apply.
+    relaxed = {"PIP_REQUIRE_VIRTUALENV": "0", "PIP_DISABLE_PIP_VERSION_CHECK": "1"}
+    done = subprocess.run(
+        [*command, *options, requirement],
+        env=os.environ | relaxed,
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
+    if wheel := next(folder.glob("*.whl"), None):
+        return wheel
+    cause = done.stderr.strip().rpartition("\n")[2].removeprefix("ERROR: ")
+    raise DataFileError(
+        f"Cannot download the package {requirement} ({cause}). Check the network and pip's index."
+    )
+
+
+def _extract(wheel: Path, member: str, target: Path, sha256: str) -> None:
+    try:
+        with zipfile.ZipFile(wheel) as archive, archive.open(member) as source:
+            _write(source, target, sha256, f"{wheel.name}/{member}", None)
+    except (KeyError, zipfile.BadZipFile) as error:
+        raise DataFileError(f"{wheel.name} is damaged, or holds no {member}.") from error
