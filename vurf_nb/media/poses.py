@@ -1,10 +1,14 @@
 """People's keypoints and postures over time, in the source's time and pixels."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from vurf_nb.support.codec import storable
+
+if TYPE_CHECKING:
+    from vurf_nb.media.video import Video
 
 KEYPOINTS = (
     "nose", "left_eye", "right_eye", "left_ear", "right_ear", "left_shoulder", "right_shoulder",
@@ -32,8 +36,22 @@ class PersonPose:
 @storable
 @dataclass(frozen=True, eq=False)
 class Poses:
+    """What POSE found in the clip `video`. A person's `id` is that of their track."""
+
     people: tuple[PersonPose, ...]
     source: str = field(repr=False)
+    video: "Video | None" = field(default=None, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.people)
+
+    def __str__(self) -> str:
+        if not self.people:
+            return "no poses: no person's keypoints were found"
+        start_s = min(person.times_s[0] for person in self.people)
+        end_s = max(person.times_s[-1] for person in self.people)
+        who = "1 person" if len(self) == 1 else f"{len(self)} people"
+        return f"keypoints of {who} from {start_s:.1f} s to {end_s:.1f} s"
 
 
 @storable
@@ -43,6 +61,11 @@ class PostureSpan:
     label: str
     start_s: float
     end_s: float
+
+    def __str__(self) -> str:
+        return (
+            f"person {self.person} is {self.label} from {self.start_s:.1f} s to {self.end_s:.1f} s"
+        )
 
 
 @storable

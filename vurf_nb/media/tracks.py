@@ -2,13 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from vurf_nb.support.codec import storable
 
+if TYPE_CHECKING:
+    from vurf_nb.media.video import Video
+
 Box = tuple[float, float, float, float]
 """Left, top, right, bottom."""
+
+_MOST_LISTED = 6
 
 
 @storable
@@ -24,20 +30,32 @@ class Track:
 
     def box_at(self, time_s: float) -> Box | None:
         """The box at any time, interpolated; None while the object is out of view."""
-        if not self.times_s[0] <= time_s <= self.times_s[-1]:
-            return None
-        left, top, right, bottom = (float(np.interp(time_s, self.times_s, e)) for e in self.boxes.T)
+        left, top, right, bottom = self.boxes_at(np.array([time_s]))[0].tolist()
         return None if np.isnan(left) else (left, top, right, bottom)
+
+    def boxes_at(self, times_s: np.ndarray) -> np.ndarray:
+        """A row for each time, of NaN while the object is out of view."""
+        edges = [np.interp(times_s, self.times_s, edge, np.nan, np.nan) for edge in self.boxes.T]
+        return np.stack(edges, axis=-1)
+
+    def __str__(self) -> str:
+        return f"{self.label} {self.id} ({self.times_s[0]:.1f} s to {self.times_s[-1]:.1f} s)"
 
 
 @storable
 @dataclass(frozen=True, eq=False)
 class Tracks:
-    """What TRACK found for `query` in the source with the key `source`."""
+    """What TRACK found for `query` in the source with the key `source`.
+
+    `video` is the clip that was searched. For a thing that the detector does not know there are
+    no tracks, and `model_answer` is how many the vision-language model saw.
+    """
 
     query: str
     tracks: tuple[Track, ...]
     source: str = field(repr=False)
+    video: "Video | None" = field(default=None, repr=False)
+    model_answer: str | None = None
 
     def __iter__(self) -> Iterator[Track]:
         return iter(self.tracks)
@@ -47,3 +65,15 @@ class Tracks:
 
     def without(self, *ids: int) -> "Tracks":
         return replace(self, tracks=tuple(track for track in self if track.id not in ids))
+
+    def __str__(self) -> str:
+        if self.model_answer is not None:
+            return (
+                f"no tracks: the detector does not know {self.query!r}; asked how many there are, "
+                f"the vision-language model said {self.model_answer!r}"
+            )
+        if not self.tracks:
+            return f"no tracks: nothing was found for {self.query!r}"
+        listed = ", ".join(map(str, self.tracks[:_MOST_LISTED]))
+        more = f" and {len(self) - _MOST_LISTED} more" if len(self) > _MOST_LISTED else ""
+        return f"{len(self)} track{'s' * (len(self) > 1)} of {self.query!r}: {listed}{more}"

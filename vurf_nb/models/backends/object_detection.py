@@ -1,0 +1,130 @@
+"""Detectors from transformers, with fixed classes (DETR ...) or an open vocabulary (OWL ...)."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from vurf_nb.models.backends.hub import model_config
+from vurf_nb.models.backends.image_cache import image_key
+from vurf_nb.models.backends.torch_runtime import Loaded, TorchBackend
+from vurf_nb.models.detector import Detection
+from vurf_nb.settings import Settings
+
+_VERSION = 1
+_LEAST_SCORE = 0.05
+_INPUT_SIZE = {"shortest_edge": 480, "longest_edge": 854}
+# The score that each family's own documentation takes as a find.
+_OPEN_VOCABULARY = {
+    "owlvit": 0.1, "owlv2": 0.2, "grounding-dino": 0.35, "mm-grounding-dino": 0.35,
+    "omdet-turbo": 0.3,
+}  # fmt: skip
+
+Row = tuple[int, float, float, float, float, float]
+"""The index of a label, its score, and a box."""
+
+
+def load(name: str, settings: Settings) -> "TransformersDetector":
+    return TransformersDetector(name, settings)
+
+
+class TransformersDetector(TorchBackend):
+    """With fixed classes, a frame's detections are cached once for all queries."""
+
+    @cached_property
+    def classes(self) -> tuple[str, ...] | None:
+        config = model_config(self.name)
+        if config.get("model_type") in _OPEN_VOCABULARY:
+            return None
+        named = {int(index): name for index, name in config.get("id2label", {}).items()}
+        return tuple(named.get(index, "N/A") for index in range(max(named, default=-1) + 1))
+
+    @property
+    def model_class(self) -> str:  # type: ignore[override]
+        return f"AutoModelFor{'ZeroShot' if self.classes is None else ''}ObjectDetection"
+
+    def detect(self, image: np.ndarray, labels: Sequence[str]) -> list[Detection]:
+        names = self.classes or tuple(labels)
+        identity = f"{_VERSION}|{self.identity}|{_INPUT_SIZE}|{'' if self.classes else names}"
+        rows = self.settings.store.memo_array(
+            "detections", image_key(identity, image), lambda: self._rows(image, names)
+        )
+        return [
+            Detection(names[int(index)], score, (left, top, right, bottom))
+            for index, score, left, top, right, bottom in rows.tolist()
+            if names[int(index)] in labels
+        ]
+
+    def _rows(self, image: np.ndarray, names: Sequence[str]) -> np.ndarray:
+        with self.running() as loaded:
+            if self.classes is None:
+                rows = self._described(loaded, image, names)
+            else:
+                rows = _classified(loaded, image, len(names))
+        return np.array(rows, np.float32).reshape(-1, 6)
+
+    def _described(self, loaded: Loaded, image: np.ndarray, names: Sequence[str]) -> list[Row]:
+        """Each name is asked for alone, since the families differ in how they say which matched."""
+        found = _OPEN_VOCABULARY[loaded.model.config.model_type]
+        rows: list[Row] = []
+        for index, name in enumerate(names):
+            inputs = loaded.processor(images=image, text=[[name]], return_tensors="pt")
+            (result,) = loaded.processor.post_process_grounded_object_detection(
+                _outputs(loaded, inputs), threshold=found / 2, target_sizes=[image.shape[:2]]
+            )
+            scores = np.interp(result["scores"].tolist(), [0, found, 2 * found], [0, 0.5, 1])
+            boxes = result["boxes"].tolist()
+            rows += [(index, score, *box) for score, box in zip(scores, boxes, strict=True)]
+        return rows
+
+    def _load(self) -> Loaded:
+        loaded = super()._load()
+        _fold_batch_norms(loaded.model)
+        return loaded
+
+
+def _classified(loaded: Loaded, image: np.ndarray, class_count: int) -> list[Row]:
+    any_size = loaded.processor.size.get("longest_edge")
+    sizing = {"size": _INPUT_SIZE} if any_size else {}
+    outputs = _outputs(loaded, loaded.processor(images=image, return_tensors="pt", **sizing))
+    if outputs.logits.shape[-1] == class_count + 1:
+        return _every_label(outputs, image)
+    (result,) = loaded.processor.post_process_object_detection(
+        outputs, threshold=_LEAST_SCORE, target_sizes=[image.shape[:2]]
+    )
+    columns = (result[part].tolist() for part in ("labels", "scores", "boxes"))
+    return [(label, score, *box) for label, score, box in zip(*columns, strict=True)]
+
+
+def _every_label(outputs: Any, image: np.ndarray) -> list[Row]:
+    """DETR's own post-processing keeps only a box's best label, and loses "car or truck"."""
+    scores = outputs.logits[0].softmax(-1)[:, :-1].cpu().numpy()
+    centres, sizes = np.split(outputs.pred_boxes[0].cpu().numpy(), 2, axis=1)
+    boxes = np.hstack([centres - sizes / 2, centres + sizes / 2]) * np.tile(image.shape[1::-1], 2)
+    return [(label, scores[i, label], *boxes[i]) for i, label in np.argwhere(scores > _LEAST_SCORE)]
+
+
+def _outputs(loaded: Loaded, inputs: Any) -> Any:
+    outputs = loaded.model(**loaded.on_device(inputs))
+    for name, value in outputs.items():
+        if name.endswith(("logits", "boxes")) and hasattr(value, "float"):
+            outputs[name] = value.float()  # Half precision cannot hold a pixel position.
+    return outputs
+
+
+def _fold_batch_norms(model: Any) -> None:
+    """Move each frozen batch norm into the convolution before it, and put channels last."""
+    import torch
+
+    for parent in list(model.modules()):
+        children = list(parent.named_children())
+        for (_, conv), (name, norm) in zip(children, children[1:], strict=False):
+            if isinstance(conv, torch.nn.Conv2d) and "FrozenBatchNorm" in type(norm).__name__:
+                scale = norm.weight.float() * (norm.running_var.float() + 1e-5).rsqrt()
+                before = 0 if conv.bias is None else conv.bias.data.float()
+                bias = norm.bias.float() + (before - norm.running_mean.float()) * scale
+                weight = (conv.weight.data * scale[:, None, None, None]).to(conv.weight.dtype)
+                conv.weight.data = weight.contiguous(memory_format=torch.channels_last)
+                conv.bias = torch.nn.Parameter(bias.to(weight.dtype))
+                setattr(parent, name, torch.nn.Identity())

@@ -1,0 +1,30 @@
+"""The protocol of the `detector` role."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from vurf_nb.media.tracks import Box
+from vurf_nb.models.roles import role
+
+
+@dataclass(frozen=True)
+class Detection:
+    """`box` is in the image's pixels. From a `score` of 0.5 up it is likelier right than wrong."""
+
+    label: str
+    score: float
+    box: Box
+
+
+@role("detector", "vurf_nb.models.backends.object_detection:load")
+class Detector(Protocol):
+    """Finds objects in one RGB image. A box may be given several times, under rival labels.
+
+    Optional attribute: `classes`, the names that it knows. Without them it is taken to have an
+    open vocabulary, and `labels` are the user's own words.
+    """
+
+    def detect(self, image: np.ndarray, labels: Sequence[str]) -> Sequence[Detection]: ...

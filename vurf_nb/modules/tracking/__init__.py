@@ -1,0 +1,104 @@
+"""TRACK, COUNT and MERGE."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+
+from vurf_nb.errors import VurfError
+from vurf_nb.language.signature import Range
+from vurf_nb.media.tracks import Track, Tracks
+from vurf_nb.media.video import Video
+from vurf_nb.models.chat import VisionLanguageModel
+from vurf_nb.models.detector import Detector
+from vurf_nb.models.grounder import Grounder
+from vurf_nb.modules.answering import FrameBudget
+from vurf_nb.modules.tracking.counting import ask_number, at_one_time, number_in
+from vurf_nb.modules.tracking.following import follow
+from vurf_nb.modules.tracking.query import read_queries
+from vurf_nb.runtime.definition import Setting
+from vurf_nb.runtime.registry import module
+from vurf_nb.support.events import note
+
+
+@module
+def track(
+    video: Video,
+    query: str,
+    max_tracks: Annotated[int, Range(-1)] = -1,
+    *,
+    detector: Detector,
+    grounder: Grounder,
+    vlm: VisionLanguageModel,
+    fps: Annotated[float, Setting("track_fps")],
+    frames: FrameBudget,
+) -> Tracks:
+    """Follow each object that `query` names, such as "people" or "the red car".
+
+    `max_tracks` keeps the most prominent ones; -1 keeps all. The vision-language model answers
+    for a thing that the detector does not know.
+    """
+    if not any(letter.isalpha() for letter in query):
+        raise VurfError(f'TRACK needs the name of a thing, such as "person", not {query!r}.')
+    queries = read_queries(query, getattr(detector, "classes", None))
+    if unknown := [part.noun for part in queries if not part.labels]:
+        reply = ask_number(vlm, video, query, "distinct", frames)
+        note(
+            f"The detector does not know {' or '.join(map(repr, unknown))}, so there are no "
+            f"boxes. Asked how many there are, the vision-language model said {reply!r}. "
+            "For boxes, set an open-vocabulary detector."
+        )
+        return Tracks(query, (), video.source.key, video, model_answer=reply)
+    found = follow(video, queries, detector, grounder, fps)
+    if not found:
+        note(f"Nothing was found for {query!r}.")
+    if 0 <= max_tracks < len(found):
+        note(f"Of {len(found)} tracks, max_tracks kept the {max_tracks} most prominent.")
+        found = found[:max_tracks]
+    return Tracks(query, tuple(found), video.source.key, video)
+
+
+@module
+def count(
+    track: Tracks,
+    mode: Literal["distinct", "most", "fewest"] = "distinct",
+    *,
+    vlm: VisionLanguageModel,
+    frames: FrameBudget,
+) -> int:
+    """How many distinct objects there are, or the most or fewest in view at one time."""
+    if track.model_answer is None:
+        return len(track) if mode == "distinct" else at_one_time(track, mode)
+    reply = track.model_answer
+    if mode != "distinct" and track.video:
+        reply = ask_number(vlm, track.video, track.query, mode, frames)
+    if (number := number_in(reply)) is None:
+        raise VurfError(
+            f"{track.query!r} cannot be counted: the detector does not know it, and the "
+            f"vision-language model's answer, {reply!r}, is no number. Use VQA, or set an "
+            "open-vocabulary detector."
+        )
+    note(f"This is the vision-language model's answer, {reply!r}, and not a count of tracks.")
+    return number
+
+
+@module
+def merge(track1: Tracks, track2: Tracks) -> Tracks:
+    """One track whose box covers both tracks in each frame."""
+    if track1.source != track2.source:
+        raise VurfError("MERGE needs two tracks from one video, but these are from two.")
+    for empty in (tracks for tracks in (track1, track2) if not tracks):
+        note(f"There is no track of {empty.query!r} to merge.")
+    query, parts = f"{track1.query} and {track2.query}", [*track1, *track2]
+    return Tracks(query, (_covering(parts),) if parts else (), track1.source, track1.video)
+
+
+def _covering(parts: list[Track]) -> Track:
+    times_s = np.unique(np.concatenate([part.times_s for part in parts]))
+    # A time between each two, so that a spell with none in view is not bridged.
+    times_s = np.union1d(times_s, (times_s[1:] + times_s[:-1]) / 2)
+    boxes = np.full((len(times_s), 4), np.nan, np.float32)
+    for own in (part.boxes_at(times_s) for part in parts):
+        boxes[:, :2] = np.fmin(boxes[:, :2], own[:, :2])
+        boxes[:, 2:] = np.fmax(boxes[:, 2:], own[:, 2:])
+    label = " and ".join(dict.fromkeys(part.label for part in parts))
+    return Track(1, label, min(part.score for part in parts), times_s, boxes)

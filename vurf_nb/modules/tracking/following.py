@@ -1,0 +1,122 @@
+"""From a clip and a query to tracks: scan, link, join, pick, and go back to source pixels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vurf_nb.media.tracks import Track
+from vurf_nb.media.video import Video
+from vurf_nb.models.detector import Detector
+from vurf_nb.models.grounder import Grounder
+from vurf_nb.modules.tracking import appearance, conditions, joining
+from vurf_nb.modules.tracking import boxes as geometry
+from vurf_nb.modules.tracking.linking import link
+from vurf_nb.modules.tracking.portraits import Portraits
+from vurf_nb.modules.tracking.query import Query
+from vurf_nb.modules.tracking.scanning import scan
+from vurf_nb.modules.tracking.trail import LONGEST_GAP_S, Trail
+from vurf_nb.support.events import note
+
+_SURE = 0.85
+_SURE_SIGHTINGS = 2
+
+
+def follow(
+    video: Video, queries: Sequence[Query], detector: Detector, grounder: Grounder, fps: float
+) -> list[Track]:
+    """A track of each object that a query means, numbered from 1, the most prominent first."""
+    portraits = Portraits(video, grounder)
+    asked = [label for query in queries for label in (*query.labels, *query.mounts)]
+    # Every class is followed, since an object may be mistaken for another in some frames.
+    labels = getattr(detector, "classes", None) or tuple(dict.fromkeys(asked))
+    trails = [t for t in link(scan(video, detector, labels, fps)) if t.score(asked) > 0]
+    needed = _SURE_SIGHTINGS if video.duration * min(fps, video.fps) > 3 else 1
+    found: dict[Trail, str] = {}
+    for query in queries:
+        objects = _objects([t for t in trails if t not in found], query, portraits, needed)
+        for trail in _picked(objects, trails, query, portraits):
+            found[trail] = max(query.labels, key=trail.votes.__getitem__)
+    ranked = enumerate(sorted(found, key=_prominence, reverse=True), start=1)
+    return [_as_track(number, found[trail], trail, video, fps) for number, trail in ranked]
+
+
+def _as_track(number: int, label: str, trail: Trail, video: Video, fps: float) -> Track:
+    """In source pixels, with a row of NaN for each time out of view."""
+    breaks = np.flatnonzero(np.diff(trail.rows[:, 0]) > max(LONGEST_GAP_S, 1 / fps)) + 1
+    pieces = []
+    for rows in np.split(trail.rows, breaks):
+        pieces += [_with_margins(rows, video, fps), np.full((1, 5), np.nan)]
+    rows = np.vstack(pieces[:-1])
+    times_s, hidden = rows[:, 0].copy(), np.flatnonzero(np.isnan(rows[:, 0]))
+    times_s[hidden] = (times_s[hidden - 1] + times_s[hidden + 1]) / 2
+    regions = np.array([video.region_at(time_s) for time_s in times_s])
+    shares = geometry.clipped(rows[:, 1:], trail.picture) / np.tile(trail.picture, 2)
+    boxes = geometry.shifted(shares * np.tile(geometry.extent(regions), 2), regions[:, :2])
+    return Track(number, label, round(trail.score(trail.votes), 3), times_s, boxes.astype("f4"))
+
+
+def _objects(trails: list[Trail], query: Query, portraits: Portraits, needed: int) -> list[Trail]:
+    likely = [t for t in trails if _is_real(t, needed) or t.score(query.labels) >= 0.5]
+    pieces = joining.without_duplicates(appearance.of_class(likely, query.labels, portraits))
+    whole = [trail for trail in joining.join_hidden(pieces) if _is_real(trail, needed)]
+    objects = joining.join_returns(whole, portraits)
+    if returns := len(whole) - len(objects):
+        note(f"By looks alone, {returns} of {len(whole)} appearances were taken to be returns.")
+    return objects
+
+
+def _is_real(trail: Trail, needed: int) -> bool:
+    return sum(score >= _SURE for _, score in trail.sighted) >= needed
+
+
+def _picked(
+    objects: list[Trail], everything: list[Trail], query: Query, portraits: Portraits
+) -> list[Trail]:
+    def narrowed(kept: list[Trail], condition: str) -> list[Trail]:
+        if len(kept) < len(objects):
+            note(
+                f"{len(objects) - len(kept)} of {len(objects)} tracks were not {condition}: left out."
+            )
+        return kept
+
+    if query.mounts:
+        mounts = [trail for trail in everything if trail.score(query.mounts) >= 0.3]
+        riding = f"seen on a {' or '.join(query.mounts)}"
+        objects = narrowed(conditions.riders(objects, mounts), riding)
+    if query.motion:
+        objects = narrowed(conditions.by_motion(objects, query.motion), query.motion)
+    if query.entry:
+        objects = narrowed(
+            conditions.by_entry(objects, query.entry), f"first seen at the {query.entry}"
+        )
+    if query.kind and objects:
+        objects = appearance.by_kind(objects, query, portraits)
+    if query.description and objects:
+        objects = appearance.by_description(objects, query, portraits)
+    if query.side:
+        objects = narrowed(conditions.by_side(objects, query), f"at the {query.side}")
+    if query.unchecked and objects:
+        note(f"TRACK cannot check {query.unchecked!r}, so it left nothing out for that.")
+    return objects
+
+
+def _prominence(trail: Trail) -> float:
+    """Large, sure and long in view."""
+    return trail.votes.total() * float(np.sqrt(geometry.area(trail.boxes)).mean())
+
+
+def _with_margins(rows: np.ndarray, video: Video, fps: float) -> np.ndarray:
+    """An object came and went between two keyframes, so carry it on for half a step each way."""
+
+    def beyond(ends: np.ndarray, time_s: float) -> np.ndarray:
+        near, far = ends[0], ends[-1]
+        speed = (far - near) / (far[0] - near[0]) if len(ends) > 1 else np.zeros(5)
+        shift = geometry.centre(speed[1:]) * (time_s - near[0])
+        row = np.array([[time_s, *geometry.shifted(near[1:], shift)]])
+        return row if time_s != near[0] else row[:0]
+
+    margin_s = min(0.5 / min(fps, video.fps), LONGEST_GAP_S / 3)
+    before = beyond(rows[:4], max(video.start_s, rows[0, 0] - margin_s))
+    at_end = rows[-1, 0] + max(margin_s, 1.5 / video.fps) >= video.end_s
+    after = beyond(rows[:-5:-1], video.end_s if at_end else rows[-1, 0] + margin_s)
+    return np.vstack([before, rows, after])

@@ -1,0 +1,112 @@
+"""What is known of one object while tracks are being put together."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from vurf_nb.modules.tracking import boxes as geometry
+from vurf_nb.modules.tracking.looks import unit
+from vurf_nb.modules.tracking.scanning import Keyframe, Sighting
+
+LONGEST_GAP_S = 1.5
+"""An object that is unseen for longer than this is out of view, and gets no box."""
+
+_SPEED_WINDOW_S = 0.7
+
+
+@dataclass(frozen=True)
+class Moment:
+    """The camera's state at one end of a trail."""
+
+    shot: int
+    pan: np.ndarray
+
+
+@dataclass(eq=False)
+class Trail:
+    """`rows` are a time and a box, in scanned pixels. `votes` sum its sightings' label scores.
+
+    `travel` is how far it has moved over the ground, in its own widths and heights.
+    """
+
+    picture: tuple[int, int]
+    first: Moment
+    last: Moment
+    rows: np.ndarray = field(default_factory=lambda: np.empty((0, 5)))
+    sighted: list[tuple[float, float]] = field(default_factory=list)
+    votes: Counter[str] = field(default_factory=Counter)
+    look_sum: np.ndarray = field(default_factory=lambda: np.zeros(1))
+    travel: np.ndarray = field(default_factory=lambda: np.zeros(2))
+    reach: float = 0.0
+    _buffer: np.ndarray = field(default_factory=lambda: np.empty((0, 5)))
+
+    @classmethod
+    def begin(cls, keyframe: Keyframe) -> "Trail":
+        moment = Moment(keyframe.shot, keyframe.pan)
+        return cls(keyframe.size, moment, moment)
+
+    @property
+    def start_s(self) -> float:
+        return float(self.rows[0, 0])
+
+    @property
+    def end_s(self) -> float:
+        return float(self.rows[-1, 0])
+
+    @property
+    def boxes(self) -> np.ndarray:
+        return self.rows[:, 1:]
+
+    @property
+    def look(self) -> np.ndarray:
+        return unit(self.look_sum)
+
+    def score(self, labels: Collection[str]) -> float:
+        """The detector's mean belief that it is one of `labels`."""
+        return min(1.0, sum(self.votes[label] for label in labels) / len(self.sighted))
+
+    def boxes_at(self, times_s: np.ndarray) -> np.ndarray:
+        """Interpolated; NaN where it is out of view."""
+        known = self.rows[:, 0]
+        boxes = np.stack([np.interp(times_s, known, edge) for edge in self.boxes.T], axis=-1)
+        after = np.minimum(np.searchsorted(known, times_s), len(known) - 1)
+        in_gap = (known[after] - known[after - 1] > LONGEST_GAP_S) & (known[after] > times_s)
+        boxes[in_gap | (times_s < known[0]) | (times_s > known[-1])] = np.nan
+        return boxes
+
+    def velocity(self, at_start: bool = False) -> np.ndarray:
+        """Of its centre in the picture, in pixels a second, as it ends or as it starts."""
+        rows = self.rows[:32] if at_start else self.rows[:-33:-1]
+        near, far = rows[0], rows[np.abs(rows[:, 0] - rows[0, 0]) <= _SPEED_WINDOW_S][-1]
+        shift = geometry.centre(far[1:]) - geometry.centre(near[1:])
+        return shift / (far[0] - near[0]) if far[0] != near[0] else np.zeros(2)
+
+    def see(self, keyframe: Keyframe, sighting: Sighting) -> None:
+        self.extend(np.array([[keyframe.times_s[0], *sighting.box]]))
+        self.sighted.append((keyframe.times_s[0], sighting.score))
+        self.votes.update(sighting.scores)
+        self.look_sum = self.look_sum + sighting.score * sighting.look
+        self.last = Moment(keyframe.shot, keyframe.pan)
+
+    def move(self, shift: np.ndarray) -> None:
+        self.travel = self.travel + shift
+        self.reach = max(self.reach, float(np.linalg.norm(self.travel)))
+
+    def absorb(self, later: "Trail") -> None:
+        """Take a later trail of the same object."""
+        self.extend(later.rows[later.rows[:, 0] > self.end_s])
+        self.sighted += later.sighted
+        self.votes.update(later.votes)
+        self.look_sum = self.look_sum + later.look_sum
+        self.reach, self.last = max(self.reach, later.reach), later.last
+        self.move(later.travel)
+
+    def extend(self, rows: np.ndarray) -> None:
+        """Room is doubled when it runs out, so that an hour's trail is not copied at each step."""
+        held, wanted = len(self.rows), len(self.rows) + len(rows)
+        if wanted > len(self._buffer):
+            self._buffer = np.resize(self.rows, (2 * wanted, 5))
+        self._buffer[held:wanted] = rows
+        self.rows = self._buffer[:wanted]

@@ -1,0 +1,120 @@
+"""Everyday words for the classes that detectors know, and for what sets one object apart."""
+
+import re
+
+
+def _table(text: str) -> dict[str, tuple[str, ...]]:
+    """Lines of "meaning, meaning: word, word" as the meanings of each word."""
+    rows = (line.strip().split(": ") for line in text.strip().splitlines())
+    table: dict[str, tuple[str, ...]] = {}
+    for meanings, words in rows:
+        for word in words.split(", "):
+            table[word] = (*table.get(word, ()), *meanings.split(", "))
+    return table
+
+
+PERSON = "person"
+VEHICLES = ("car", "truck", "bus", "motorcycle", "bicycle", "train", "boat", "airplane")
+
+KINDS = _table("""
+    man: man, guy, gentleman, male, father, dad, husband, grandfather, grandpa, businessman
+    woman: woman, lady, female, mother, mom, mum, wife, grandmother, grandma, businesswoman
+    boy: boy, son, lad
+    girl: girl, daughter
+    child: child, kid, toddler, youngster
+    baby: baby, infant
+    adult: adult, grownup, parent
+""")
+"""Words for people that only their looks can bear out."""
+
+MOUNTS = _table("""
+    bicycle: cyclist, bicyclist, biker, rider
+    motorcycle: motorcyclist, motorbiker, biker, rider
+    horse: rider, jockey, equestrian
+    skateboard: skateboarder
+    surfboard: surfer
+    skis: skier
+    snowboard: snowboarder
+""")
+"""Words for a person on something."""
+
+SYNONYMS = dict.fromkeys([*KINDS, *MOUNTS], (PERSON,)) | _table("""
+    person: human, pedestrian, someone, somebody, anyone, anybody, everyone, everybody, individual
+    person: walker, runner, jogger, passerby, customer, shopper, visitor, guest, passenger, tourist
+    person: player, athlete, dancer, singer, musician, performer, actor, actress, swimmer, skater
+    person: student, pupil, teacher, instructor, speaker, presenter, host, reporter, spectator
+    person: worker, driver, chef, cook, waiter, doctor, nurse, patient, officer, soldier, astronaut
+    person: teenager, teen, friend, folk, crowd, couple, he, she, him, her, they, them
+    car: automobile, auto, sedan, hatchback, taxi, cab, convertible
+    car, truck: suv, van, minivan, jeep, pickup, ambulance
+    car, truck, bus, motorcycle: vehicle, traffic
+    truck: lorry
+    bus: minibus, school bus
+    bicycle, motorcycle: bike
+    bicycle: cycle
+    motorcycle: motorbike, moped, scooter
+    airplane: plane, aeroplane, aircraft, jet
+    boat: ship, yacht, canoe, kayak, sailboat, ferry
+    train: tram, locomotive
+    traffic light: traffic signal, stoplight, stop light
+    fire hydrant: hydrant
+    dog: puppy, pup, doggy, hound
+    cat: kitten, kitty
+    horse: pony, foal
+    cow: cattle, bull, calf, ox
+    sheep: lamb
+    bird: duck, goose, swan, pigeon, gull, seagull, parrot, chicken, hen, crow, owl, eagle
+    dog, cat, bird: pet
+    dog, cat, bird, horse, sheep, cow, elephant, bear, zebra, giraffe: animal
+    sports ball: ball, football, basketball, baseball, volleyball
+    baseball bat: bat
+    tennis racket: racket, racquet
+    skis: ski
+    backpack: rucksack
+    handbag: purse
+    backpack, handbag, suitcase: bag, luggage
+    cup: mug, tumbler
+    cup, wine glass: glass
+    couch: sofa, settee
+    chair: armchair, stool
+    chair, couch, bench: seat
+    dining table: table, desk
+    potted plant: plant, houseplant
+    tv: television, monitor
+    tv, laptop: screen, computer
+    cell phone: phone, smartphone, cellphone, mobile
+    remote: remote control
+    refrigerator: fridge
+    oven: stove
+    teddy bear: teddy
+    donut: doughnut
+    apple, orange, banana: fruit
+    hair drier: hair dryer, hairdryer
+""")
+
+COLOURS = _table("""
+    red: red, maroon, crimson
+    orange: orange
+    yellow: yellow, gold, golden
+    green: green
+    blue: blue, navy, teal, turquoise
+    purple: purple, violet
+    pink: pink
+    brown: brown, beige, tan
+    black: black, dark
+    grey: grey, gray, silver
+    white: white
+""")
+
+_IRREGULAR = {
+    "people": "person", "children": "child", "geese": "goose", "mice": "mouse", "oxen": "ox",
+    "passersby": "passerby", "buses": "bus", "busses": "bus", "knives": "knife", "wives": "wife",
+    "calves": "calf", "shelves": "shelf",
+}  # fmt: skip
+
+
+def singulars(word: str) -> list[str]:
+    """What `word` may be the plural of, after the word itself."""
+    endings = (("s$", ""), ("es$", ""), ("ies$", "y"), ("men$", "man"))
+    guesses = [re.sub(ending, instead, word) for ending, instead in endings]
+    return list(dict.fromkeys([word, _IRREGULAR.get(word, word), *guesses]))
