@@ -1,0 +1,107 @@
+"""Question graphs, run in the default session."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from vurf_nb.graph.config import Config, load_config
+from vurf_nb.graph.fields import Qid
+from vurf_nb.support.events import collect_notes, note
+
+if TYPE_CHECKING:
+    from vurf_nb.graph.estimate import Estimate
+    from vurf_nb.graph.record import GraphRun
+    from vurf_nb.session import Session
+
+
+class QuestionGraph:
+    """Questions for each sampled frame of a video. Each sees the answers to those before it."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.last_run: GraphRun | None = None
+
+    @classmethod
+    def load(cls, source: str | Path | Mapping[str, Any]) -> "QuestionGraph":
+        """From a path, JSON text, a dict, or a shipped graph's name: "driving" or "room"."""
+        return cls(load_config(source))
+
+    @property
+    def order(self) -> list[Qid]:
+        """The qids, in the order in which they are asked."""
+        return self.config.chain.order
+
+    def context(self, qid: Qid) -> list[tuple[int, Qid]]:
+        """The answers that a question sees, as (frame offset, qid). The offset is -1 or 0."""
+        return self.config.context(self.config.known(qid))
+
+    def run(
+        self,
+        video: Any,
+        *,
+        rate: float | None = None,
+        start: float | str | None = None,
+        end: float | str | None = None,
+        ground_truth: Any = None,
+        without_gt: str | None = None,
+        out: str | Path | None = None,
+        cache: bool = True,
+        session: "Session | None" = None,
+    ) -> "GraphRun":
+        """Ask the questions of a video, a folder of frames or a Bench2Drive-VL scenario.
+
+        `rate` is in frames a second, and `start` and `end` are seconds. `ground_truth` is a dict,
+        a DataFrame, a function, a CSV or JSON file, or Bench2Drive-VL's folder. With
+        `without_gt="ask"`, the model answers a `USE_GT` question that has none. `out` is a folder
+        for results in Bench2Drive-VL's layout. If the run is stopped, `last_run` holds its
+        answers so far, and the same call goes on from there.
+        """
+        from vurf_nb.graph.runner import complete
+
+        given = {"rate": rate, "start": start, "end": end, "ground_truth": ground_truth}
+        with _session(session).active(cache=cache):
+            self.last_run = run = self._new_run(video, without_gt=without_gt, **given)
+            complete(run, out)
+        for text in run.notes[len(self.config.notes) :]:
+            note(text)
+        return run
+
+    def estimate(
+        self, video: Any, *, cache: bool = True, session: "Session | None" = None, **choices: Any
+    ) -> "Estimate":
+        """How many model calls `run` would make with the same arguments. Loads no model."""
+        choices.pop("out", None)
+        with _session(session).active(cache=cache):
+            return self._new_run(video, **choices).estimate
+
+    def _new_run(self, video: Any, **choices: Any) -> "GraphRun":
+        from vurf_nb.graph.job import prepare
+        from vurf_nb.graph.runner import new_run
+        from vurf_nb.settings import current
+
+        with collect_notes() as notes:
+            job = prepare(self.config, video, current(), **choices)
+        return new_run(job, [*self.config.notes, *notes])
+
+    def __repr__(self) -> str:
+        return f"QuestionGraph(order={self.order})"
+
+    def __str__(self) -> str:
+        return "\n".join(map(self._describe, self.order))
+
+    def _describe(self, qid: Qid) -> str:
+        question = self.config.question(qid)
+        seen = [f"{q} (previous frame)" if offset else str(q) for offset, q in self.context(qid)]
+        marks = [
+            "ground truth" if qid in self.config.chain.use_gt else "",
+            "program" if question.program else "",
+            f"sees {', '.join(seen)}" if seen else "",
+        ]
+        remark = "; ".join(filter(None, marks))
+        return f"{qid}: {question.text}{f' [{remark}]' if remark else ''}"
+
+
+def _session(session: "Session | None") -> "Session":
+    from vurf_nb.api.questions import default_session
+
+    return session or default_session()

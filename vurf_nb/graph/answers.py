@@ -1,0 +1,52 @@
+"""What a run records for one question at one frame, and the user's changes to it."""
+
+from dataclasses import dataclass, field
+
+from vurf_nb.graph.fields import Qid
+from vurf_nb.media.tracks import Box
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`source` is "model", "program", "ground truth" or "override".
+
+    `context` holds the answers that the model was shown, as (frame offset, qid, object). For a
+    program, `prompt` is its steps. `was` is the text before a what-if changed it. `box` is the
+    object's, in fractions of the frame.
+    """
+
+    frame: int
+    time_s: float
+    qid: Qid
+    object: str
+    question: str = field(repr=False)
+    text: str
+    source: str
+    ground_truth: str | None = None
+    was: str | None = None
+    notes: tuple[str, ...] = ()
+    context: tuple[tuple[int, Qid, str], ...] = field(default=(), repr=False)
+    prompt: str = field(default="", repr=False)
+    probabilities: dict[str, float] = field(default_factory=dict, repr=False)
+    box: Box | None = field(default=None, repr=False)
+    asked_at: float = field(default=0.0, repr=False)
+    seconds: float = field(default=0.0, repr=False)
+    cached: bool = field(default=False, repr=False)
+    key: str = field(default="", repr=False)
+
+    @property
+    def changed(self) -> bool:
+        return self.was is not None
+
+
+@dataclass(frozen=True)
+class Override:
+    """A `text` of None is the ground truth. A `frame` or `object` of None is every one."""
+
+    qid: Qid
+    text: str | None
+    frame: int | None = None
+    object: str | None = None
+
+    def covers(self, frame: int, qid: Qid, object: str) -> bool:
+        return qid == self.qid and self.frame in (None, frame) and self.object in (None, object)

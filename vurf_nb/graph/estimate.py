@@ -1,0 +1,47 @@
+"""How much work a run needs, found without loading a model or decoding a frame."""
+
+from dataclasses import dataclass
+
+from vurf_nb.graph.agenda import MODEL, PROGRAM
+from vurf_nb.graph.engine import Engine
+from vurf_nb.graph.fields import counted
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """`calls` are those still to make; `cached` answers are left from an earlier run.
+
+    `exact` is false when `calls` is an upper bound, because TRACK or a program has yet to run.
+    """
+
+    frames: int
+    calls: int
+    cached: int
+    program_runs: int
+    exact: bool
+
+    def __str__(self) -> str:
+        bound = "" if self.exact else "at most "
+        parts = [f"{counted(self.frames, 'frame')}: {bound}{counted(self.calls, 'model call')}"]
+        if self.program_runs:
+            parts.append(counted(self.program_runs, "program run"))
+        if self.cached:
+            parts.append(f"{counted(self.cached, 'answer')} already cached")
+        return ", ".join(parts)
+
+
+def estimate(engine: Engine) -> Estimate:
+    """Walks the run as far as the cache reaches. It uses `engine` up."""
+    config, tasks = engine.job.config, engine.job.tasks
+    calls = cached = 0
+    for task in tasks:
+        if task.untracked:
+            calls += config.question(task.qid).max_objects
+        elif engine.ready(task) and (answer := engine.at_hand(task)):
+            engine.done[task.slot] = answer
+            cached += answer.cached
+        else:
+            calls += task.source == MODEL
+    program_runs = sum(task.source == PROGRAM for task in tasks)
+    exact = not (calls and (program_runs or any(task.untracked for task in tasks)))
+    return Estimate(len(engine.job.footage.frames), calls, cached, program_runs, exact)

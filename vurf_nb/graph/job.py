@@ -1,0 +1,68 @@
+"""Everything that a run needs, read and checked before any model loads."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from vurf_nb.graph.agenda import Agenda, Task
+from vurf_nb.graph.bench2drive import ScenarioTruth, is_truth_folder, read_truth_folder
+from vurf_nb.graph.config import Config
+from vurf_nb.graph.fields import GraphError, Qid, read_choice
+from vurf_nb.graph.footage import Footage, open_source, sample
+from vurf_nb.graph.programs import compile_programs
+from vurf_nb.graph.questions import WITHOUT_GT
+from vurf_nb.graph.truth import read_truth
+from vurf_nb.language.program import Program
+from vurf_nb.settings import Settings
+
+MAX_QUESTIONS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Job:
+    config: Config
+    footage: Footage
+    settings: Settings
+    agenda: Agenda
+    tasks: list[Task]
+    programs: dict[Qid, Program]
+    scenario: ScenarioTruth | None
+    inputs: frozenset[Path]
+
+    def tasks_at(self, index: int) -> list[Task]:
+        start, end = (bisect_left(self.tasks, i, key=lambda t: t.index) for i in (index, index + 1))
+        return self.tasks[start:end]
+
+
+def prepare(
+    config: Config,
+    source: Any,
+    settings: Settings,
+    *,
+    rate: Any = None,
+    start: Any = None,
+    end: Any = None,
+    ground_truth: Any = None,
+    without_gt: str | None = None,
+) -> Job:
+    if without_gt is not None:
+        without_gt = read_choice(without_gt, "without_gt", WITHOUT_GT)
+    programs, qids = compile_programs(config), dict.fromkeys(config.chain.order)
+    name, video = open_source(source, config)
+    scenario = (
+        read_truth_folder(ground_truth, name, qids) if is_truth_folder(ground_truth) else None
+    )
+    rate = config.rate_hz if rate is None else rate
+    footage = Footage(name, video, sample(video, rate, start, end, scenario and scenario.details))
+    if len(footage.frames) * len(qids) > MAX_QUESTIONS:
+        raise GraphError(
+            f"That is over {MAX_QUESTIONS:,} questions. Lower the rate, or give a start and an end."
+        )
+    labels = scenario.labels if scenario else read_truth(ground_truth, footage, qids)
+    agenda = Agenda(config, footage, labels, scenario is not None, without_gt)
+    inputs = set(video.files)
+    if isinstance(ground_truth, str | Path):
+        inputs.add(Path(ground_truth).expanduser().resolve())
+    tasks = agenda.tasks()
+    return Job(config, footage, settings, agenda, tasks, programs, scenario, frozenset(inputs))

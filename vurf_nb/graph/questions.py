@@ -1,0 +1,114 @@
+"""What a config says about one question: its wording, its allowed answers and who answers it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from vurf_nb.graph.fields import (
+    GraphError,
+    Qid,
+    by_name,
+    clean,
+    read_choice,
+    read_number,
+    read_text_value,
+    shown,
+)
+from vurf_nb.support.options import MAX_OPTIONS
+
+OBJECT_MARK = "{object}"
+WITHOUT_GT = {"ask": "ask", "refuse": "refuse"}
+MAX_KEY_GROUPS = 8
+
+_RANGES = {"max_tokens": (1, 100_000), "max_objects": (1, 1000), "window_s": (0, 3600)}
+
+
+@dataclass(frozen=True)
+class Question:
+    """The keys of an entry of `QUESTIONS`; docs/graphs.md explains each."""
+
+    text: str = ""
+    label: str = ""
+    answers: tuple[str, ...] = ()
+    keys: tuple[tuple[str, ...], ...] = ()
+    objects: str = ""
+    max_objects: int = 5
+    program: str = ""
+    window_s: float = 0.0
+    max_tokens: int = 48
+    without_gt: str = "refuse"
+
+    @property
+    def object_wise(self) -> bool:
+        return OBJECT_MARK in self.text
+
+    def about(self, name: str) -> str:
+        return self.text.replace(OBJECT_MARK, name)
+
+
+def read_question(qid: Qid, value: object) -> Question:
+    where = f"Question {qid}"
+    entries = {"text": value} if isinstance(value, str) else value
+    known = [field.name for field in fields(Question)]
+    given = by_name(entries, where, known).items()
+    question = Question(**{key: _read(key, entry, f"{where}: {key}") for key, entry in given})
+    if question.answers and question.keys:
+        raise GraphError(f"{where} has both answers and keys. Keep one.")
+    if question.objects and not question.object_wise:
+        raise GraphError(f"{where} has objects, so its text needs {OBJECT_MARK} where one goes.")
+    if question.program and (question.object_wise or question.keys):
+        raise GraphError(f"{where} has a program, so it can have no keys and no {OBJECT_MARK}.")
+    if question.program and not question.text:
+        raise GraphError(f"{where} has a program but no text. Later questions see both.")
+    return question
+
+
+def answer_text(value: Any) -> str:
+    """A program's result, a label or an allowed answer, as a person would say it."""
+    if type(value).__module__ == "numpy" and getattr(value, "ndim", None) == 0:
+        value = value.item()
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return clean(f"{value:.12g}" if isinstance(value, float) else str(value))
+
+
+def _read(key: str, value: Any, where: str) -> Any:
+    if key in _RANGES:
+        number = read_number(value, where, *_RANGES[key], whole=key != "window_s")
+        return number if key == "window_s" else int(number)
+    if key == "answers":
+        return _choices(value, where)
+    if key == "keys":
+        return _key_groups(value, where)
+    if key == "without_gt":
+        return read_choice(value, where, WITHOUT_GT)
+    if key == "program" and isinstance(value, list | tuple):  # JSON has no multi-line strings.
+        value = "\n".join(read_text_value(line, where) for line in value)
+    return read_text_value(value, where)
+
+
+def _choices(value: object, where: str) -> tuple[str, ...]:
+    items = value if isinstance(value, list | tuple) else ()
+    simple = [
+        x for x in items if isinstance(x, str) or (isinstance(x, int | float) and x * x < 1e30)
+    ]
+    texts = tuple(read_text_value(answer_text(item), where) for item in simple)
+    distinct = {text.casefold() for text in texts if text}
+    if not 2 <= len(distinct) == len(items) <= MAX_OPTIONS:
+        raise GraphError(
+            f"{where} must be a list of 2 to {MAX_OPTIONS} different texts, not {shown(value)}."
+        )
+    return texts
+
+
+def _key_groups(value: object, where: str) -> tuple[tuple[str, ...], ...]:
+    groups = list(value.values()) if isinstance(value, Mapping) else value
+    if not isinstance(groups, list | tuple) or not 0 < len(groups) <= MAX_KEY_GROUPS:
+        raise GraphError(
+            f"{where} must be 1 to {MAX_KEY_GROUPS} lists of keys, as in "
+            f'[["LEFT", "RIGHT"], ["FAST", "SLOW"]], not {shown(value)}.'
+        )
+    read = tuple(_choices(group, f"{where}: each group") for group in groups)
+    if len({key.casefold() for group in read for key in group}) < sum(map(len, read)):
+        raise GraphError(f"{where} has one key in two groups. Give each key its own name.")
+    return read

@@ -1,0 +1,152 @@
+"""A graph's run: its answers, and what can be done with them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from vurf_nb.graph import results
+from vurf_nb.graph.agenda import Slot
+from vurf_nb.graph.answers import Answer, Override
+from vurf_nb.graph.estimate import Estimate
+from vurf_nb.graph.fields import GraphError, Qid, counted, listed
+from vurf_nb.graph.footage import SampledFrame
+from vurf_nb.graph.job import Job
+from vurf_nb.graph.judge import make_judge
+from vurf_nb.graph.questions import answer_text
+from vurf_nb.graph.scores import Scores, score_answers
+from vurf_nb.graph.wording import allowed_form
+from vurf_nb.settings import activate
+from vurf_nb.support.tables import write_csv
+
+
+@dataclass(eq=False, repr=False)
+class GraphRun:
+    """`calls` counts the model calls that this run made. `error` says why it stopped early."""
+
+    job: Job
+    estimate: Estimate
+    model: str
+    what_if: Callable[["GraphRun", Sequence[Override]], "GraphRun"]
+    notes: list[str] = field(default_factory=list)
+    overrides: tuple[Override, ...] = ()
+    original: "GraphRun | None" = None
+    by_slot: dict[Slot, Answer] = field(default_factory=dict)
+    calls: int = 0
+    seconds: float = 0.0
+    error: str | None = None
+
+    @property
+    def frames(self) -> tuple[SampledFrame, ...]:
+        return self.job.footage.frames
+
+    @property
+    def answers(self) -> list[Answer]:
+        """By frame, then in execution order."""
+        return [self.by_slot[task.slot] for task in self.job.tasks if task.slot in self.by_slot]
+
+    @property
+    def changed(self) -> list[Answer]:
+        """The answers that differ from those of the run without overrides."""
+        return [answer for answer in self.answers if answer.changed]
+
+    def __getitem__(self, qid: Qid) -> list[Answer]:
+        known = self._known(qid)
+        return [answer for answer in self.answers if answer.qid == known]
+
+    def override(
+        self, qid: Qid, answer: object, *, frame: int | None = None, object: str | None = None
+    ) -> "GraphRun":
+        """A new run with this answer: in one frame, by its number, or else in all.
+
+        Only the questions whose context changes are asked again.
+        """
+        qid, given = self._known(qid), "" if answer is None else answer_text(answer)
+        question = self.job.config.question(qid)
+        if not (text := allowed_form(given, question)):
+            groups = [question.answers] if question.answers else question.keys
+            wanted = " and ".join(f"one of {listed(group, 26)}" for group in groups) or "some text"
+            raise GraphError(f"The answer to question {qid} must be {wanted}, not {given!r}.")
+        return self._with(Override(qid, text, frame, object))
+
+    def use_ground_truth(
+        self, qid: Qid, *, frame: int | None = None, object: str | None = None
+    ) -> "GraphRun":
+        """A new run in which the question takes its ground truth, wherever it has one."""
+        return self._with(Override(self._known(qid), None, frame, object))
+
+    def scores(self, judge: Any = False) -> Scores:
+        """By qid. Free text needs a `judge`: True for the planner's model, or another model."""
+        with activate(self.job.settings):
+            chosen = make_judge(judge, self.job.settings) if judge else None
+            return score_answers(self.answers, self.job.config, chosen)
+
+    def to_dataframe(self) -> Any:
+        """A row for each answer."""
+        import pandas as pd
+
+        return pd.DataFrame(map(results.row, self.answers), columns=list(results.COLUMNS))
+
+    def to_csv(self, path: str | Path) -> None:
+        if Path(path).expanduser().resolve() in self.job.inputs:
+            raise GraphError(f"{path} is one of this run's inputs. Choose another name.")
+        write_csv(path, results.COLUMNS, map(results.row, self.answers))
+
+    def save(self, out: str | Path) -> Path:
+        """Write `<out>/<scenario>/00012.json` for each finished frame, and give that folder."""
+        folder = results.results_folder(self.job, out)
+        for index in range(len(self.frames)):
+            self.save_frame(folder, index)
+        return folder
+
+    def save_frame(self, folder: Path, index: int) -> None:
+        tasks = self.job.tasks_at(index)
+        if all(task.slot in self.by_slot for task in tasks):
+            answered = [(task, self.by_slot[task.slot]) for task in tasks]
+            results.write_frame(self.job, folder, index, answered, self.model)
+
+    def __repr__(self) -> str:
+        sizes = f"{counted(len(self.frames), 'frame')}, {counted(len(self.by_slot), 'answer')}"
+        error = f", error={self.error!r}" if self.error else ""
+        notes = f", notes={self.notes}" if self.notes else ""
+        return f"GraphRun({self.job.footage.name!r}, {sizes}{error}{notes})"
+
+    def __str__(self) -> str:
+        lines, frame = [], None
+        for answer in self.answers:
+            if answer.frame != frame:
+                lines.append(f"Frame {(frame := answer.frame)}, at {answer.time_s:g} s")
+            name = f"{answer.qid} {answer.object}".strip()
+            source = "" if answer.source == "model" else f" [{answer.source}]"
+            was = f" [was: {answer.was}]" if answer.changed else ""
+            lines.append(" ".join([f"  {name}: {answer.text}{source}{was}", *answer.notes]))
+        return "\n".join(
+            [*lines, *(f"Note: {text}" for text in self.notes), self.error or ""]
+        ).strip()
+
+    def _known(self, qid: object) -> Qid:
+        return self.job.config.known(qid)
+
+    def _with(self, override: Override) -> "GraphRun":
+        numbers = [frame.number for frame in self.frames]
+        if override.frame not in (None, *numbers):
+            raise GraphError(f"This run has no frame {override.frame}. It has {listed(numbers)}.")
+        tasks = [t for t in self.job.tasks if override.covers(numbers[t.index], t.qid, t.object)]
+        if not tasks:
+            about = f" about {override.object!r}" if override.object else ""
+            raise GraphError(f"Question {override.qid} is not asked{about} there.")
+        if override.text is None and all(task.truth is None for task in tasks):
+            raise GraphError(
+                f"Question {override.qid} has no ground truth there. Run the graph with "
+                "ground_truth=..., or override the answer."
+            )
+        return self.what_if(self, (*self.overrides, override))
+
+
+@dataclass(frozen=True)
+class GraphUpdated:
+    """Emitted as a run starts, with each answer (and its frame's `index`), and as it ends."""
+
+    run: GraphRun
+    index: int | None = None
+    finished: bool = False
