@@ -31,7 +31,7 @@ def execute(run: Run, settings: Settings, earlier: Iterable[Step] = ()) -> None:
         try:
             if index in overridden:
                 given = run.overrides[statement.target]
-                value = coerce_override(statement.target, given, module.signature)
+                value = coerce_override(statement.target, given, module.signature, arguments)
                 step = Step(statement.target, statement.module, value, overridden=True, **about)
             else:
                 step = run_step(statement.target, module, settings, reusable, **about)

@@ -1,6 +1,7 @@
 """Loading and running transformers models: device, precision, and no noise in the cell."""
 
 import logging
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,8 @@ from vurf_nb.models.backends.hub import model_folder, model_identity, weights_mb
 from vurf_nb.models.backends.residency import resident
 from vurf_nb.settings import Settings
 from vurf_nb.support.extras import require
+
+_one_at_a_time = threading.RLock()  # A click in a widget arrives on a thread of its own.
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class TorchBackend:
     @contextmanager
     def running(self) -> Iterator[Loaded]:
         """The loaded model, in inference mode."""
-        with quiet():
+        with _one_at_a_time, quiet():
             torch = require("torch", "local")
             key = f"{self.model_class}|{self.identity}"
             loaded = resident(key, self._load, label=self.name, size_mb=1.3 * weights_mb(self.name))
