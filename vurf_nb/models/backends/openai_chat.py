@@ -68,7 +68,7 @@ class OpenAIChat:
         sent = characters // _CHARACTERS_A_TOKEN + images * _TOKENS_AN_IMAGE
         if sent >= _SHORTEST_JUDGED_TOKENS and 0 < counted < sent / 2:
             note(
-                f"{self.name}: The server read {counted} prompt tokens of about {sent} sent, so its "
+                f"{self.name}: The server read {counted} prompt tokens of about {sent}, so its "
                 f"context is too small{', or the model ignores images' if images else ''}. "
                 "Raise it there (Ollama: OLLAMA_CONTEXT_LENGTH)."
             )

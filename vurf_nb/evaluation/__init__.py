@@ -1,0 +1,1 @@
+"""Scoring methods on question sets: readers, resumable runs and reports."""

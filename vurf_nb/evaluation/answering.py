@@ -1,0 +1,114 @@
+"""Putting one question to one method."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from vurf_nb.evaluation.companions import Case
+from vurf_nb.evaluation.methods import Method
+from vurf_nb.evaluation.questions import Question
+from vurf_nb.language.program import Name, Program, Statement
+from vurf_nb.media.interval import Interval
+from vurf_nb.media.subtitles import read_transcript
+from vurf_nb.media.transcript import Transcript
+from vurf_nb.media.video import Video
+from vurf_nb.models.chat import VisionLanguageModel
+from vurf_nb.modules.asking import answer
+from vurf_nb.runtime.definition import define
+from vurf_nb.runtime.inputs import Inputs, video_names
+from vurf_nb.runtime.record import Run, Step
+from vurf_nb.runtime.steps import run_step
+from vurf_nb.session import Session
+
+
+def open_inputs(case: Case, method: Method) -> Inputs:
+    """Only what the question allows to be seen and heard."""
+    question = case.question
+    videos = tuple(_within(Video(path), question.from_s, question.until_s) for path in case.videos)
+    if method.true_intervals and method.kind == "direct":
+        span = _true_interval(question)
+        videos = tuple(_within(video, span.start_s, span.end_s) for video in videos)
+    transcript = (
+        read_transcript(case.transcript) if case.transcript and method.transcripts else None
+    )
+    return Inputs(videos, question.options, transcript and _heard(transcript, question))
+
+
+def run_method(question: Question, inputs: Inputs, method: Method, session: Session) -> Run:
+    if question.event:
+        arguments = {"video": Name("VIDEO"), "query": question.text}
+        return session.run(Program((Statement("SPAN", "GROUND", arguments),)), *inputs.videos)
+    if method.kind == "direct":
+        program = _direct_program(question.text, len(inputs.videos))
+        return session.run(program, *inputs.videos, options=inputs.options)
+    options, transcript = inputs.options, inputs.transcript
+    if not method.true_intervals:
+        return session.ask(
+            question.text,
+            *inputs.videos,
+            options=options,
+            transcript=transcript,
+            refine=method.refine,
+        )
+    plan = session.plan(
+        question.text,
+        len(inputs.videos),
+        options=options,
+        transcript=transcript,
+        refine=method.refine,
+    )
+    grounded = [line.target for line in plan.program.statements if line.module == "GROUND"]
+    overrides = dict.fromkeys(grounded[:1], _true_interval(question))
+    run = session.run(
+        plan.program, *inputs.videos, options=options, transcript=transcript, overrides=overrides
+    )
+    run.plan = plan
+    if not grounded:
+        run.notes.append("The program has no GROUND step, so the true interval was not used.")
+    return run
+
+
+def answer_blind(question: Question, session: Session) -> Step:
+    """As a step, so that it is cached and counted like any other."""
+    arguments = {"question": question.text, "options": list(question.options)}
+    with session.active() as settings:
+        return run_step(
+            "ANSWER", define(_blind, "BLIND"), settings, {}, line=1, arguments=arguments
+        )
+
+
+def _blind(question: str, options: Sequence[str], model: VisionLanguageModel) -> str:
+    """The vision-language model's answer with no frames."""
+    return answer(model, question, options)
+
+
+def _direct_program(question: str, videos: int) -> Program:
+    whole, *others = video_names(videos)
+    lines = []
+    for name in others:
+        pair = {"video1": Name(whole), "video2": Name(name)}
+        lines.append(Statement(whole := f"UP_TO_{name}", "CONCAT", pair))
+    asking = Statement("ANSWER", "VQA", {"video": Name(whole), "question": question})
+    return Program((*lines, asking))
+
+
+def _true_interval(question: Question) -> Interval:
+    return Interval(*max(question.spans, key=lambda span: span[1] - span[0]))
+
+
+def _within(video: Video, from_s: float | None, until_s: float | None) -> Video:
+    """Labels often run a little past a video's end."""
+    start_s = max(video.start_s, from_s or 0.0)
+    end_s = video.end_s if until_s is None else min(video.end_s, until_s)
+    return (
+        video if (start_s, end_s) == (video.start_s, video.end_s) else video.window(start_s, end_s)
+    )
+
+
+def _heard(transcript: Transcript, question: Question) -> Transcript:
+    from_s, until_s = question.from_s or 0.0, question.until_s or float("inf")
+    cues = [
+        cue
+        for cue in transcript.cues
+        if (cue.start_s or 0.0) < until_s and (cue.end_s is None or cue.end_s > from_s)
+    ]
+    return replace(transcript, cues=tuple(cues))

@@ -1,0 +1,96 @@
+"""A report as a matplotlib figure."""
+
+from collections.abc import Mapping, Sequence
+from itertools import cycle
+from typing import Any
+
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from vurf_nb.errors import VurfError
+from vurf_nb.evaluation import statistics, summary
+from vurf_nb.evaluation.statistics import Estimate
+from vurf_nb.evaluation.summary import ByMethod
+
+_COLOURS = ("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#0072b2", "#999999")
+_WHISKERS = {"ecolor": "#333333", "elinewidth": 1, "capsize": 2}
+
+
+def draw(by_method: ByMethod, setups: Mapping[str, Any]) -> Figure:
+    """Not through pyplot, which would keep every figure alive."""
+    scores = {m: s for m, results in by_method.items() if (s := statistics.accuracy(results))}
+    if not scores:
+        raise VurfError("No question was scored, so there is nothing to plot.")
+    colours = dict(zip(by_method, cycle(_COLOURS), strict=False))
+    kinds = {method: summary.by_kind(by_method[method]) for method in scores}
+    ious = {m: [r.iou for r in by_method[m] if r.iou is not None] for m in scores}
+    shown = {"overall": 1.0, "kinds": 2.0 * any(len(k) > 1 for k in kinds.values())}
+    shown = {name: width for name, width in (shown | {"iou": any(ious.values())}).items() if width}
+    with rc_context(
+        {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
+    ):
+        figure = Figure((1.5 + 3.2 * sum(shown.values()), 3.6), layout="constrained")
+        axes = figure.subplot_mosaic([list(shown)], width_ratios=list(map(float, shown.values())))
+        if rounds := _refinement_rounds([setups[method] for method in scores]):
+            _against_rounds(axes["overall"], rounds, list(scores.values()))
+        else:
+            _overall(axes["overall"], scores, colours)
+        if "kinds" in axes:
+            _by_kind(axes["kinds"], kinds, colours)
+        if "iou" in axes:
+            _recall(axes["iou"], ious, colours)
+    return figure
+
+
+def _refinement_rounds(setups: Sequence[Mapping[str, Any]]) -> list[int]:
+    """Each method's rounds, if they rise from one to the next."""
+    rounds = [setup.get("recipe", {}).get("example_rounds", 0) for setup in setups]
+    return rounds if len(rounds) > 1 and rounds == sorted(set(rounds)) else []
+
+
+def _overall(axes: Axes, scores: Mapping[str, Estimate], colours: Mapping[str, str]) -> None:
+    values, errors = _with_errors(list(scores.values()))
+    names = [f"{name}\n{score.value:.1%}" for name, score in scores.items()]
+    axes.barh(
+        names, values, 0.6, xerr=errors, color=[colours[m] for m in scores], error_kw=_WHISKERS
+    )
+    axes.invert_yaxis()
+    axes.set(xlim=(0, 1), title="Accuracy (95% CI)")
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+
+
+def _against_rounds(axes: Axes, rounds: list[int], scores: list[Estimate]) -> None:
+    axes.errorbar(rounds, *_with_errors(scores), marker="o", color=_COLOURS[0], **_WHISKERS)  # type: ignore[arg-type]
+    axes.set(xticks=rounds, xlabel="Rounds of refinement", ylim=(0, 1), title="Accuracy (95% CI)")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+def _by_kind(
+    axes: Axes, kinds: Mapping[str, Mapping[str, Estimate]], colours: Mapping[str, str]
+) -> None:
+    counts = {kind: score.count for scores in kinds.values() for kind, score in scores.items()}
+    width = 0.8 / len(kinds)
+    for place, (method, scores) in enumerate(kinds.items()):
+        centres = [list(counts).index(kind) - 0.4 + (place + 0.5) * width for kind in scores]
+        values, errors = _with_errors(list(scores.values()))
+        axes.bar(centres, values, width, yerr=errors, color=colours[method], error_kw=_WHISKERS)
+    labels = [f"{kind} ({count})" for kind, count in counts.items()]
+    axes.set_xticks(range(len(counts)), labels, rotation=25, ha="right")
+    axes.set(ylim=(0, 1.02), title="By question type")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+def _recall(axes: Axes, ious: Mapping[str, list[float]], colours: Mapping[str, str]) -> None:
+    for method, values in ious.items():
+        if values:
+            axes.ecdf(values, complementary=True, color=colours[method])
+    axes.set(xlim=(0, 1), ylim=(0, 1.02), xlabel="IoU", title="Intervals with at least this IoU")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+def _with_errors(scores: Sequence[Estimate]) -> tuple[list[float], list[list[float]]]:
+    below = [max(0.0, score.value - score.low) for score in scores]
+    above = [max(0.0, score.high - score.value) for score in scores]
+    return [score.value for score in scores], [below, above]

@@ -1,0 +1,144 @@
+"""The outcome of an evaluation."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, fields
+from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
+
+from vurf_nb.api.questions import default_session
+from vurf_nb.errors import DataFileError, VurfError
+from vurf_nb.evaluation import statistics, summary
+from vurf_nb.evaluation.results import UNSCORED, Result
+from vurf_nb.evaluation.results_file import ResultsFile
+from vurf_nb.runtime.record import Run
+from vurf_nb.runtime.run_file import read_run
+from vurf_nb.session import Session
+from vurf_nb.support.tables import write_csv
+from vurf_nb.support.wording import suggest
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+_COLUMNS = [field.name for field in fields(Result)]
+
+
+class Report:
+    """`results` has one entry for each question and method. A method left out means the first.
+
+    `setups` gives each method's models, settings and versions.
+    """
+
+    def __init__(
+        self, file: ResultsFile, results: Iterable[Result], sessions: dict[str, Session]
+    ) -> None:
+        self.results, self.methods = list(results), list(sessions)
+        self.setups: dict[str, Any] = {name: file.setups.get(name, {}) for name in sessions}
+        self._file, self._sessions = file, sessions
+
+    @property
+    def accuracy(self) -> float:
+        """The first method's, from 0 to 1. An event is right at an IoU of 0.5 or more."""
+        return self._mean([r.right for r in self._of(None)], "no question with an answer")
+
+    @property
+    def mean_iou(self) -> float:
+        return self._mean([r.iou for r in self._of(None)], "no question with a true interval")
+
+    @property
+    def missing(self) -> list[str]:
+        """The ids of the questions whose video or transcript is missing or unreadable."""
+        return list(dict.fromkeys(r.id for r in self.results if r.status == "missing"))
+
+    @property
+    def disagreements(self) -> list[str]:
+        """The ids of the questions that the methods answered differently."""
+        answers: dict[str, set[object]] = {}
+        for result in self.results:
+            if result.status not in UNSCORED:
+                answers.setdefault(result.id, set()).add(_position(result))
+        return [identifier for identifier, given in answers.items() if len(given) > 1]
+
+    @property
+    def notes(self) -> list[str]:
+        return list(summary.cautions(self.by_method))
+
+    @property
+    def by_method(self) -> dict[str, list[Result]]:
+        return {method: self._of(method) for method in self.methods}
+
+    def score(self, method: str | None = None, kind: str | None = None) -> statistics.Estimate:
+        """Accuracy with its 95% interval, on all questions or on one kind."""
+        found = statistics.accuracy([r for r in self._of(method) if kind in (None, r.kind)])
+        if found is None:
+            raise VurfError(f"No question{f' of the kind {kind!r}' if kind else ''} was scored.")
+        return found
+
+    def compare(self, first: str, second: str) -> statistics.Comparison:
+        found = statistics.compare(self._of(first), self._of(second))
+        if found is None:
+            raise VurfError(f"No question was scored for both {first} and {second}.")
+        return found
+
+    def run(self, id: str, method: str | None = None) -> Run:
+        """A question's run, which can be shown, changed and run again. Loads no model."""
+        results = {result.id: result for result in self._of(method)}
+        if (result := results.get(str(id))) is None:
+            raise VurfError(f"No question has the id {id!r}. See report.results for the ids.")
+        if not result.program:
+            raise VurfError(f"{result.method} ran no program for {id}. {result.error}".strip())
+        run = read_run(self._file.run_path(result))
+        run.runner = self._sessions[result.method].rerun
+        return run
+
+    def to_dataframe(self) -> "DataFrame":
+        import pandas as pd
+
+        frame = pd.DataFrame([astuple(result) for result in self.results], columns=_COLUMNS)
+        return frame.astype({"right": "boolean", "choice": "Int64", "iou": float})
+
+    def to_csv(self, path: str | Path) -> None:
+        if Path(path).expanduser().resolve() == self._file.path:
+            raise DataFileError(f"{path} is the results file. Choose another name.")
+        write_csv(path, _COLUMNS, [_flat(astuple(result)) for result in self.results])
+
+    def plot(self) -> "Figure":
+        """Accuracy by method and by question type, and IoU where intervals are known."""
+        from vurf_nb.evaluation.plots import draw
+
+        return draw(self.by_method, self.setups)
+
+    def __repr__(self) -> str:
+        return "\n\n".join([*map(str, summary.tables(self.by_method)), *self.notes])
+
+    def _of(self, method: str | None) -> list[Result]:
+        name = self.methods[0] if method is None else method
+        if name not in self.methods:
+            raise VurfError(f"This report has no method {name!r}. {suggest(name, self.methods)}")
+        return [result for result in self.results if result.method == name]
+
+    def _mean(self, values: Sequence[float | None], lack: str) -> float:
+        known = [value for value in values if value is not None]
+        if not known:
+            raise VurfError(f"{self.methods[0]} was scored on {lack}.")
+        return fmean(known)
+
+
+def load_report(path: str | Path) -> Report:
+    """The report on a results file, finished or not. Loads no model."""
+    file = ResultsFile(path)
+    file.read()
+    if not file.results:
+        raise DataFileError(f"{path} holds no results yet.")
+    methods = [*file.setups, *(result.method for result in file.results.values())]
+    return Report(file, file.results.values(), dict.fromkeys(methods, default_session()))
+
+
+def _position(result: Result) -> object:
+    """Open answers and intervals never match to the letter, so those are compared by their marks."""
+    return result.answer if result.options or result.right is None else result.right
+
+
+def _flat(values: Iterable[Any]) -> list[Any]:
+    return [" | ".join(value) if isinstance(value, tuple) else value for value in values]

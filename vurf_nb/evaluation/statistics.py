@@ -1,0 +1,73 @@
+"""Accuracy with its uncertainty, and whether two methods differ by more than chance."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist, fmean, stdev
+
+from vurf_nb.evaluation.results import Result
+
+_Z_95 = NormalDist().inv_cdf(0.975)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean over `count` questions, and its 95% confidence interval."""
+
+    value: float
+    low: float
+    high: float
+    count: int
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """On the questions that both were scored on. `only_first` is how many only it got right."""
+
+    first: str
+    second: str
+    difference: Estimate
+    only_first: int
+    only_second: int
+    p_value: float
+
+
+def accuracy(results: Sequence[Result]) -> Estimate | None:
+    """With Wilson's interval, which stays sound for few questions and near 0 or 1."""
+    marks = [result.right for result in results if result.right is not None]
+    if not marks:
+        return None
+    from scipy.stats import binomtest
+
+    low, high = binomtest(sum(marks), len(marks)).proportion_ci(method="wilson")
+    return Estimate(fmean(marks), float(low), float(high), len(marks))
+
+
+def mean_iou(results: Sequence[Result]) -> Estimate | None:
+    ious = [result.iou for result in results if result.iou is not None]
+    if len(ious) < 2:
+        return Estimate(ious[0], 0.0, 1.0, 1) if ious else None
+    from scipy.stats import t
+
+    mean, count = fmean(ious), len(ious)
+    margin = float(t.ppf(0.975, count - 1)) * stdev(ious) / math.sqrt(count)
+    return Estimate(mean, max(0.0, mean - margin), min(1.0, mean + margin), count)
+
+
+def compare(first: Sequence[Result], second: Sequence[Result]) -> Comparison | None:
+    """McNemar's exact test, and Agresti and Min's interval for a difference of paired rates."""
+    theirs = {result.id: result.right for result in second}
+    pairs = [(result.right, theirs.get(result.id)) for result in first]
+    pairs = [pair for pair in pairs if None not in pair]
+    if not pairs:
+        return None
+    from scipy.stats import binomtest
+
+    wins, losses = pairs.count((True, False)), pairs.count((False, True))
+    p_value = float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
+    padded = len(pairs) + 2  # Half a question is added to each of the four cells.
+    centre = (wins - losses) / padded
+    margin = _Z_95 * math.sqrt(wins + losses + 1 - (wins - losses) ** 2 / padded) / padded
+    bounds = max(-1.0, centre - margin), min(1.0, centre + margin)
+    difference = Estimate((wins - losses) / len(pairs), *bounds, len(pairs))
+    return Comparison(first[0].method, second[0].method, difference, wins, losses, p_value)
