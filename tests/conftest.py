@@ -26,10 +26,11 @@ def data():
 
 @pytest.fixture(scope="session")
 def model_cache(tmp_path_factory):
-    """One cache for all tests with real models. It starts with no results, only model files."""
+    """One cache for all tests with real models. It starts with no results, only downloads."""
     folder = tmp_path_factory.mktemp("model_cache")
-    (REAL_CACHE / "models").mkdir(parents=True, exist_ok=True)
-    (folder / "models").symlink_to(REAL_CACHE / "models", target_is_directory=True)
+    for downloads in ("models", "samples"):
+        (REAL_CACHE / downloads).mkdir(parents=True, exist_ok=True)
+        (folder / downloads).symlink_to(REAL_CACHE / downloads, target_is_directory=True)
     return folder
 
 

@@ -110,12 +110,15 @@ def test_a_failure_or_interrupt_keeps_the_finished_steps(session, clip, fault, r
     assert session.run(PROGRAM, clip).answer == "blue"
 
 
-@pytest.mark.parametrize(
-    ("expr", "message"), [("1 if 1 > 2 else True", "must be float or str"), ("7", "at most 1")]
-)
-def test_a_computed_argument_is_checked_when_it_is_known(clip, expr, message):
+@pytest.mark.parametrize(("value", "message"), [(True, "must be float or str"), (7, "at most 1")])
+def test_a_computed_argument_is_checked_when_it_is_known(clip, value, message):
+    @vurf.module
+    def anything() -> object:
+        """A value whose type the checker cannot know."""
+        return value
+
     with pytest.raises(StepError, match=message):
-        vurf.run(f'A=EVAL(expr="{expr}")\nB=TRIM(video=VIDEO,start=A,end=1)', clip)
+        vurf.run("A=ANYTHING()\nB=TRIM(video=VIDEO,start=A,end=1)", clip)
 
 
 def test_an_override_is_marked_and_later_steps_follow(session, clip):

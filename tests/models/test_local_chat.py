@@ -1,0 +1,92 @@
+"""Both local paths, with real models."""
+
+import numpy as np
+import pytest
+
+import vurf_nb as vurf
+from vurf_nb.models.backends import residency
+from vurf_nb.models.backends.int8 import decoding
+from vurf_nb.models.chat import Grammar, LanguageModel, Message, OneOf, VisionLanguageModel
+from vurf_nb.models.grounder import Grounder
+from vurf_nb.models.roles import model_for
+from vurf_nb.settings import resolve
+
+pytestmark = pytest.mark.models
+
+TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
+COPYING = [
+    Message("user", "When does the dog bark?"),
+    Message("assistant", 'S=GROUND(query="the dog barks")'),
+    Message("user", "When does the cat jump?"),
+]
+CALL = Grammar('start: "S=GROUND(query=" TEXT ")"\nTEXT: /"[a-z ]{1,30}"/')
+
+
+@pytest.fixture
+def frame():
+    return vurf.Video("sample:park").frame_at(3)[::4, ::4]
+
+
+def vlm(**settings):
+    return model_for(VisionLanguageModel, resolve(**settings))
+
+
+@pytest.mark.parametrize("planner", ["", TINY])
+def test_a_grammar_is_kept(planner):
+    model = model_for(LanguageModel, resolve(planner=planner))
+    reply = model.chat(COPYING, max_tokens=40, constraint=CALL)
+    assert reply.text.startswith('S=GROUND(query="') and reply.text.endswith('")')
+    assert "cat" in reply.text and not reply.truncated
+
+
+def test_the_tuned_and_the_plain_path_agree(frame):
+    square = frame[:, : len(frame)]
+    asked = [Message("user", "Is this indoors or outdoors? One word.", [square])]
+    choice = OneOf(("indoors", "outdoors"))
+    tuned, plain = (
+        vlm(precision=precision).chat(asked, max_tokens=4, constraint=choice)
+        for precision in ("int8", "float32")
+    )
+    assert (tuned.text, tuned.prompt_tokens) == (plain.text, plain.prompt_tokens)
+    assert tuned.text == "outdoors"
+    assert tuned.probabilities == pytest.approx(plain.probabilities, abs=0.1)
+
+
+@pytest.mark.parametrize("precision", ["int8", "float32"])
+def test_a_models_own_marks_in_a_question_stay_text(precision):
+    def tokens(text):
+        return vlm(precision=precision).chat([Message("user", text)], max_tokens=1).prompt_tokens
+
+    assert tokens("Say <image> <end_of_utterance>") > tokens("Say") + 6
+
+
+def test_a_reply_depends_on_neither_drafts_nor_what_was_asked_before(frame, monkeypatch):
+    def ask(text):
+        return vlm().chat([Message("user", text, [frame])], max_tokens=12)
+
+    question = "Repeat: the trees stand on the lawn in the evening sun."
+    first = ask(question)
+    ask("Repeat: the trees are tall.")
+    monkeypatch.setattr(decoding, "copied_draft", lambda items: [])
+    assert ask(question) == first
+
+
+def test_a_reply_cut_at_the_limit_says_so():
+    reply = vlm().chat([Message("user", "Tell a long story.")], max_tokens=3)
+    assert reply.truncated and reply.reply_tokens == 3
+
+
+def test_what_a_model_cannot_take_is_refused(frame):
+    with pytest.raises(vurf.VurfError, match="too many"):
+        vlm().chat([Message("user", "word " * 9000)], max_tokens=1)
+    with pytest.raises(vurf.VurfError, match="cannot see images"):
+        vlm(vlm=TINY).chat([Message("user", "What?", [frame])], max_tokens=1)
+
+
+def test_the_tuned_and_the_plain_grounder_agree(frame):
+    tuned, plain = (model_for(Grounder, resolve(precision=p)) for p in ("int8", "float32"))
+    texts = ["A park, with trees.", "a kitchen"]
+    assert np.diag(tuned.embed_texts(texts) @ plain.embed_texts(texts).T).min() > 0.99
+    assert (tuned.embed_images([frame]) @ plain.embed_images([frame]).T).item() > 0.99
+    assert (tuned.embed_texts(texts) @ tuned.embed_images([frame])[0]).argmax() == 0
+    residency.unload_all()
