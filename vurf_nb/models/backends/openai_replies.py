@@ -11,6 +11,8 @@ from vurf_nb.models.chat import Reply
 # Chat templates often write the opening tag themselves, so a reply may hold only the closing one.
 _THOUGHT = re.compile(r"\A.*(?:</think(?:ing)?>|\[/THINK\])", re.S)
 _UNFINISHED_THOUGHT = re.compile(r"\A\s*(?:<think(?:ing)?>|\[THINK\]).*", re.S)
+# Such a reply, cut off before that tag, can be told only by how reasoning tends to begin.
+_MUSING = re.compile(r"(okay|alright|got it|hmm|so),|let me|let's|we need|the user|thinking", re.I)
 _DECORATION = " \n\t*()[].:,!\"'`"
 
 
@@ -41,7 +43,8 @@ def _read(choice: dict[str, Any], usage: dict[str, Any], choices: tuple[str, ...
     apart = message.get("reasoning_content") or message.get("reasoning")
     unseen = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
     truncated = finish == "length"
-    reasoned = bool(apart or unseen or text != content.strip() or (truncated and not text))
+    cut_short = truncated and (not text or _MUSING.match(text))
+    reasoned = bool(apart or unseen or cut_short or text != content.strip())
     reply = Reply(
         text,
         truncated,
