@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from numbers import Real
 from pathlib import Path
@@ -11,6 +12,8 @@ import numpy as np
 
 from vurf_nb.errors import VideoError
 from vurf_nb.media import frame_cache, time_grid
+from vurf_nb.media.backdrop import Backdrop
+from vurf_nb.media.crop import Crop
 from vurf_nb.media.edits import Edits
 from vurf_nb.media.frames import TIME_SLACK_S, Frame, Size, limited
 from vurf_nb.media.interval import Interval
@@ -173,7 +176,13 @@ class Video:
     def __repr__(self) -> str:
         return f"<Video {self}>"
 
-    # The rest is for the media package alone.
+    # The rest is for this package's own modules, and is not promised to users.
+
+    def _cropped(self, crop: Crop) -> "Video":
+        return self._with(edits=replace(self._edits, crop=crop))
+
+    def _with_backdrop(self, backdrop: Backdrop) -> "Video":
+        return self._with(edits=replace(self._edits, backdrops=(*self._edits.backdrops, backdrop)))
 
     def _with(self, **changes: Any) -> "Video":
         return self.from_data(self.to_data() | changes)

@@ -31,9 +31,8 @@ class Decoder:
         self._open()
         self.tick_s = float(self._stream.time_base)
         self._seek_beyond = _SEEK_BEYOND_S / self.tick_s
-        # AVI and bare streams say when a frame is decoded, not when it is shown.
         self._bare = bool(self._container.format.flags & av.format.Flags.no_timestamps.value)
-        self._counts = self._bare or self._container.format.name == "avi"
+        self._counts = self._bare or _times_are_positions(self._stream)
 
     def close(self) -> None:
         self._container.close()
@@ -92,7 +91,8 @@ class Decoder:
 
     def _read(self) -> Any:
         if packet := next(self._packets, None):
-            self._read_to = packet.pts if packet.dts is None else packet.dts
+            # No later packet is shown before this one is decoded. Matroska may not say when that is.
+            self._read_to = packet.pts - 1 / self.tick_s if packet.dts is None else packet.dts
             self._unseen.append(packet.pts)
         return packet
 
@@ -153,13 +153,18 @@ class Decoder:
 def stamped(found: Iterable[Any], stream: Any) -> Iterator[Any]:
     """The packets, with a time given to each of `stream` that lacks one to be trusted."""
     due, usual = 0, frame_ticks(stream)
-    by_position = stream.container.format.name == "avi"
+    by_position = _times_are_positions(stream)
     for packet in found:
         if packet.stream_index == stream.index:
             if packet.pts is None or by_position:
                 packet.pts = due if packet.dts is None else packet.dts
             due = packet.pts + (packet.duration or usual)
         yield packet
+
+
+def _times_are_positions(stream: Any) -> bool:
+    """AVI says when a frame is decoded. For these codecs FFmpeg cannot tell when it is shown."""
+    return stream.container.format.name == "avi" and stream.codec_context.name in ("h264", "hevc")
 
 
 def frame_ticks(stream: Any) -> int:

@@ -40,7 +40,7 @@ def probe(path: Path, name: str) -> tuple[float, Size, float, Layout]:
         if first is None:
             raise VideoError(f"{name} is damaged: no frame of it decodes. Copy it again.")
         layout = _layout(container, stream, first)
-        layout = replace(layout, cut_off=tail.ends_torn or _ends_early(container, tail))
+        layout = replace(layout, cut_off=_is_cut_off(container, tail))
         size = _displayed_size(stream, first, layout)
         origin = first.pts
         if container.format.name.endswith("_pipe") and len(head.spans) == 1:
@@ -105,9 +105,11 @@ def _scan(found: Iterable[Any], stream: Any) -> _Scan:
     return scan
 
 
-def _ends_early(container: Any, tail: _Scan) -> bool:
+def _is_cut_off(container: Any, tail: _Scan) -> bool:
+    if container.format.name == "mpegts":  # It has no header, but its blocks are of one size.
+        return all(container.size % block_bytes for block_bytes in (188, 192, 204))
     stated_s = (container.duration or 0) / 1e6
-    return stated_s - tail.end_s > max(0.25, min(2, 0.1 * stated_s))
+    return tail.ends_torn or stated_s - tail.end_s > max(0.25, min(2, 0.1 * stated_s))
 
 
 def _layout(container: Any, stream: Any, first: Any) -> Layout:

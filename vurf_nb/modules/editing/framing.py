@@ -1,0 +1,56 @@
+"""A camera that follows a track: always has it in view, and never jerks."""
+
+import numpy as np
+
+from vurf_nb.media.crop import Crop
+from vurf_nb.media.tracks import Tracks
+from vurf_nb.media.video import Video
+
+_STEP_S = 0.05
+_PAN_S, _ZOOM_S, _SETTLE_S = 0.3, 0.6, 0.1  # How gently it does each.
+_MARGIN = 1.15
+_CLOSEST_ZOOM = 0.4  # Of the widest view.
+_LEAST_SIDE_PX = 48
+
+
+def follow(video: Video, tracks: Tracks) -> Crop:
+    times_s = np.linspace(video.start_s, video.end_s, round(video.duration / _STEP_S) + 2)
+    room = np.array([video.region_at(time_s) for time_s in times_s], float).reshape(-1, 2, 2)
+    subject = np.clip(_covering(tracks, times_s), room[:, :1], room[:, 1:])
+    middle = _smooth(subject.mean(axis=1), _PAN_S)
+    needed = 2 * _MARGIN * np.abs(subject - middle[:, None]).max(axis=1)
+    room_size = room[:, 1] - room[:, 0]
+    needed = np.minimum(np.maximum(needed, _LEAST_SIDE_PX), room_size)
+    size = np.maximum(2, needed.max(axis=0) // 2 * 2)
+    zoom = np.minimum(_zoom((needed / size).max(axis=1)), (room_size / size).min(axis=1))
+    half = zoom[:, None] * size / 2
+    # Smoothing again rounds off the stop at the edge of the picture.
+    limits = room[:, 0] + half, room[:, 1] - half
+    middle = np.clip(_smooth(np.clip(middle, *limits), _SETTLE_S), *limits)
+    boxes = np.hstack([middle - half, middle + half]).astype(np.float32)
+    return Crop((int(size[0]), int(size[1])), times_s, boxes)
+
+
+def _covering(tracks: Tracks, times_s: np.ndarray) -> np.ndarray:
+    """The corners round all the objects. While none is in view, they glide to where one next is."""
+    known_s = np.unique(np.concatenate([times_s, *(track.times_s for track in tracks)]))
+    boxes = np.array([track.boxes_at(known_s) for track in tracks])
+    edges = np.hstack([np.fmin.reduce(boxes[..., :2]), np.fmax.reduce(boxes[..., 2:])])
+    seen = ~np.isnan(edges[:, 0])
+    filled = [np.interp(times_s, known_s[seen], edge[seen]) for edge in edges.T]
+    return np.stack(filled, axis=1).reshape(-1, 2, 2)
+
+
+def _zoom(needed: np.ndarray) -> np.ndarray:
+    from scipy.ndimage import maximum_filter1d
+
+    # Each peak is first spread as far as smoothing reaches, so the view never falls short of it.
+    reach = round(2 * _ZOOM_S / _STEP_S)
+    spread = maximum_filter1d(needed, 2 * reach + 1, mode="nearest")
+    return np.clip(_smooth(spread, _ZOOM_S), _CLOSEST_ZOOM, 1)
+
+
+def _smooth(values: np.ndarray, seconds: float) -> np.ndarray:
+    from scipy.ndimage import gaussian_filter1d
+
+    return gaussian_filter1d(values, seconds / _STEP_S, axis=0, mode="nearest", truncate=2)

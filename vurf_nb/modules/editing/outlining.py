@@ -1,0 +1,118 @@
+"""A mask for every frame: the model outlines a few, and optical flow carries those to the rest."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from vurf_nb.media.frames import Frame, Size, limited, resize, size_of
+from vurf_nb.media.masks import Masks, packed
+from vurf_nb.media.tracks import Track, Tracks
+from vurf_nb.media.video import Video
+from vurf_nb.models.masks import MaskModel
+from vurf_nb.modules.editing.carrying import Motion
+from vurf_nb.support.events import note, progress
+
+_MODEL_SIDE_PX, _MASK_SIDE_PX = 1280, 640
+_SPAN_S = 0.5  # The model looks at least this often,
+_SHORTEST_SPAN_S = 0.14  # and halves a longer span than this when flow loses the object in it.
+_AGREEMENT = 0.85
+_MARGIN = 0.15
+_EDGE_PX = 1.0
+
+
+def outline(video: Video, tracks: Tracks, model: MaskModel) -> Masks:
+    size = limited(video.source.size, _MASK_SIDE_PX)
+    objects = [_Object(track, model, video.source.size, size) for track in tracks]
+    times_s, pngs = list[float](), list[bytes]()
+    unedited = video.original.window(video.start_s, video.end_s)
+    for span in _spans(unedited._play(_MODEL_SIDE_PX)):
+        progress(f"Outlining {tracks.query}", span[0].time_s - video.start_s, video.duration)
+        joint = np.zeros((len(span), *size[::-1]), np.uint8)
+        for thing in objects:
+            for index, mask in thing.masks(span):
+                np.maximum(joint[index], mask, out=joint[index])
+        new = slice(1 if times_s else 0, None)
+        times_s += [frame.time_s for frame in span[new]]
+        pngs += [packed(_softened(mask)) for mask in joint[new]]
+    if not any(pngs):
+        note(f"The mask model found no outline of {tracks.query!r}, so nothing is set off.")
+    return Masks(tracks.query, video.source.size, np.array(times_s), tuple(pngs), video.source.key)
+
+
+def _spans(frames: Iterable[Frame]) -> Iterator[list[Frame]]:
+    """Runs of frames that share their ends. The ends lie on a grid that all trims share."""
+    span: list[Frame] = []
+    for frame in frames:
+        if len(span) > 1 and span[-1].time_s // _SPAN_S > span[0].time_s // _SPAN_S:
+            yield span
+            span = span[-1:]
+        span.append(frame)
+    yield span
+
+
+@dataclass
+class _Object:
+    """One track's masks, each of the whole frame at `size`."""
+
+    track: Track
+    model: MaskModel
+    source_size: Size
+    size: Size
+    _latest: tuple[float, np.ndarray] | None = None
+
+    def masks(self, span: Sequence[Frame]) -> Iterator[tuple[int, np.ndarray]]:
+        """By index in `span`, for the frames where the object is in view."""
+        boxes = self.track.boxes_at(np.array([frame.time_s for frame in span])).reshape(-1, 2, 2)
+        shares = np.clip(boxes / self.source_size, 0, 1)
+        seen = np.flatnonzero((np.diff(shares, axis=1)[:, 0] * self.size >= 1).all(axis=1))
+        for run in np.split(seen, np.flatnonzero(np.diff(seen) > 1) + 1) if len(seen) else ():
+            yield from zip(run, self._run([span[i] for i in run], shares[run]), strict=True)
+
+    def _run(self, frames: list[Frame], shares: np.ndarray) -> list[np.ndarray]:
+        known = self._latest and self._latest[0] == frames[0].time_s
+        first = self._latest[1] if self._latest and known else self._ask(frames[0], shares[0])
+        if len(frames) == 1:
+            return [first]
+        self._latest = frames[-1].time_s, self._ask(frames[-1], shares[-1])
+        around = _widened(np.array([shares[:, 0].min(axis=0), shares[:, 1].max(axis=0)]), self.size)
+        motion = Motion([frame.pixels for frame in frames], around, self.size)
+
+        def between(low: int, start: np.ndarray, high: int, end: np.ndarray) -> list[np.ndarray]:
+            masks, agreement = motion.blend(low, start, high, end)
+            brief = high - low < 2 or frames[high].time_s - frames[low].time_s <= _SHORTEST_SPAN_S
+            if brief or agreement >= _AGREEMENT:
+                return masks
+            middle = (low + high) // 2
+            mask = self._ask(frames[middle], shares[middle])
+            return between(low, start, middle, mask) + between(middle, mask, high, end)[1:]
+
+        return between(0, first, len(frames) - 1, self._latest[1])
+
+    def _ask(self, frame: Frame, shares: np.ndarray) -> np.ndarray:
+        """The model's mask, given the corners of the box as shares of the frame."""
+        progress(f"Outlining {self.track.label} {self.track.id} at {frame.time_s:.1f} s")
+        (left, top), (right, bottom) = around = _widened(shares, self.size)
+        scale = np.divide(size_of(frame.pixels), self.size)
+        low, high = np.rint(around * scale).astype(int)
+        box = shares * size_of(frame.pixels) - low
+        cut = frame.pixels[low[1] : high[1], low[0] : high[0]]
+        found = np.asarray(self.model.mask(cut, tuple(box.ravel().tolist())), np.float32)
+        mask = np.zeros(self.size[::-1], np.uint8)
+        mask[top:bottom, left:right] = 255 * resize(found, (right - left, bottom - top)).clip(0, 1)
+        return mask
+
+
+def _widened(shares: np.ndarray, size: Size) -> np.ndarray:
+    """The corners in pixels, with a margin."""
+    corners = shares * size
+    margin = max(4, _MARGIN * np.ptp(corners, axis=0).max())
+    return np.clip(np.rint(corners + [[-margin], [margin]]), 0, size).astype(int)
+
+
+def _softened(mask: np.ndarray) -> np.ndarray:
+    """Firm inside, so that the object is wholly itself, and fading over a few pixels outside."""
+    import cv2
+
+    levels = np.clip((np.arange(256) - 40) * 255 / 110, 0, 255).astype(np.uint8)
+    return cv2.LUT(cv2.GaussianBlur(mask, (0, 0), _EDGE_PX), levels)
