@@ -11,7 +11,7 @@ from vurf_nb.errors import VurfError
 from vurf_nb.support.wording import suggest
 
 # Not shlex: a backslash or an apostrophe inside a word is part of a path, and means nothing.
-_WORD = re.compile(r"""((?:--[\w-]+=)?)(?:"([^"]*)"|'([^']*)')(?!\S)|\S+""")
+_WORD = re.compile(r"""((?:[\w-]+=){0,2})(?:"([^"]*)"|'([^']*)')(?!\S)|\S+""")
 
 
 class UsageError(VurfError):
@@ -88,10 +88,15 @@ def resolve_video(word: str, shell: Any) -> Any:
     """The `Video` for a path, a URL, a folder, `sample:NAME` or a Python variable."""
     from vurf_nb.media.video import Video
 
+    return Video(resolve_source(word, shell))
+
+
+def resolve_source(word: str, shell: Any) -> Any:
+    """What `Video` would be given for `word`."""
     source = resolve(word, shell)
     if source is word and word.isidentifier() and not Path(word).exists():
         raise UsageError(f"{word} is neither a file in {Path.cwd()} nor a Python variable.")
-    return source if isinstance(source, Video) else Video(source)
+    return source
 
 
 def _value(flag: Flag, attached: str | None, rest: Iterator[str], usage: str) -> Any:

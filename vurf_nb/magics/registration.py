@@ -1,14 +1,19 @@
 """Registering the magics without importing them."""
 
 import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from types import ModuleType
 from typing import Any
 
 from IPython.core.magic import no_var_expand
 
-from vurf_nb.magics.arguments import help_text, split
+from vurf_nb.magics.arguments import Flag, help_text, split
+from vurf_nb.magics.config import Vurf
+from vurf_nb.support.events import collect_notes
+from vurf_nb.views import formatters
 
 FILES = {
     "%%vurf": "ask",
@@ -24,8 +29,11 @@ def register(shell: Any) -> None:
     for name in FILES:
         kind = "cell" if name.startswith("%%") else "line"
         shell.register_magic_function(_magic(name, shell), kind, name.lstrip("%"))
-    if _allow_empty_body not in shell.input_transformers_cleanup:
+    if _allow_empty_body not in shell.input_transformers_cleanup:  # Not again on %reload_ext.
         shell.input_transformers_cleanup.append(_allow_empty_body)
+        shell.Completer.custom_matchers.append(_matcher(shell))
+        shell.configurables.append(Vurf(shell.config))
+        formatters.register()
 
 
 def implementation(name: str) -> ModuleType:
@@ -40,10 +48,46 @@ def _magic(name: str, shell: Any) -> Callable[..., Any]:
     def magic(line: str, *body: str) -> Any:
         if {"--help", "-h"} & set(split(line)):
             return print(manual())
-        return implementation(name).run(line, shell, *body)
+        try:
+            with _warnings_as_notes():
+                return implementation(name).run(line, shell, *body)
+        except KeyboardInterrupt:
+            raise _Interrupted from None
 
-    magic.getdoc = manual  # What `?` shows.
+    vars(magic)["getdoc"] = manual  # What `?` shows.
     return magic
+
+
+class _Interrupted(KeyboardInterrupt):
+    def _render_traceback_(self) -> list[str]:
+        return ["Interrupted. Run the cell again to go on from what is cached."]
+
+
+@contextmanager
+def _warnings_as_notes() -> Iterator[None]:
+    """A note that no result carries is printed plainly, without a warning's file and line."""
+    with collect_notes() as notes:
+        try:
+            yield
+        finally:
+            for text in notes:
+                print(f"Note: {text}", file=sys.stderr)
+
+
+def _matcher(shell: Any) -> Callable[[Any], Any]:
+    def vurf_matcher(context: Any) -> Any:
+        if "%vurf" not in context.full_text:
+            return {"completions": []}
+        from vurf_nb.magics.completion import match
+
+        return match(context, shell, _flags_of)
+
+    vars(vurf_matcher).update(matcher_api_version=2, matcher_priority=1)
+    return vurf_matcher
+
+
+def _flags_of(name: str) -> Sequence[Flag] | None:
+    return implementation(name).FLAGS if name in FILES else None
 
 
 def _allow_empty_body(lines: list[str]) -> list[str]:

@@ -36,16 +36,15 @@ class Static:
             "text/plain": self.text,
         }
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        return self.bundle()
 
-
-def present(static: Static, widget: Callable[[], W], static_only: bool = False) -> W | None:
+def present(
+    static: Static, widget: Callable[[], W] | None = None, static_only: bool = False
+) -> W | None:
     """Show `widget()` and its twin; or just `static` if asked to, or if there is no notebook."""
     from IPython.display import display
 
     close_stale_widgets()
-    if static_only or settings.current().static or not in_notebook():
+    if widget is None or is_static(static_only):
         display(static.bundle(), raw=True)
         return None
     shown = widget()
@@ -54,6 +53,10 @@ def present(static: Static, widget: Callable[[], W], static_only: bool = False) 
     display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}, raw=True)
     shown.twin = display(static.bundle(shown.twin_id), raw=True, display_id=True)
     return shown
+
+
+def is_static(asked: bool) -> bool:
+    return asked or settings.current().static or not in_notebook()
 
 
 def in_notebook() -> bool:

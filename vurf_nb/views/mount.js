@@ -2,36 +2,39 @@
 import { fromPython, h } from "./dom.js";
 
 /**
- * Gives `body` to draw in, `watch(trait, draw)`, which draws now and on each change, and
- * `act(name, arguments)`, a promise of whether Python's `act_<name>` succeeded.
+ * Gives `body` to draw in; `watch(trait, draw)`, which draws now and on each change;
+ * `act(name, arguments)`, a promise of whether Python's `act_<name>` succeeded; and
+ * `get(name, arguments)`, a promise of what `get_<name>` returns.
  * The static twin shows until `goLive()`, which is called at once unless `live` is false.
  */
 export function mount({ model, el }, { live = true } = {}) {
   const body = h("div.vurf-stack");
-  const progress = h("div");
+  const bar = h("div");
+  const stop = h("button.vurf-button", { onclick: () => model.send({ stop: true }) }, "Stop");
+  const progress = h("div.vurf-row.vurf-working", bar, stop);
   const error = h("div.vurf-error", { role: "alert" });
-  // Without these, JupyterLab takes keys such as "d d" for its own commands.
-  const keys = { "data-lm-suppress-shortcuts": true, onkeydown: keepEditingKeys };
-  const root = h("div.vurf.mathjax_ignore", { hidden: true, ...keys }, body, progress, error);
+  const root = h("div.vurf.mathjax_ignore", { hidden: true }, body, progress, error);
+  root.addEventListener("focusin", claimKeys);
   el.append(root);
+  const request = requester(model);
+  let running = 0;
 
   function watch(trait, draw) {
     model.on(`change:${trait}`, () => draw(model.get(trait)));
     draw(model.get(trait));
   }
 
-  const waiting = new Map();
-  model.on("msg:custom", ({ done }) => {
-    waiting.get(done)?.(!model.get("error"));
-    waiting.delete(done);
-    root.setAttribute("aria-busy", waiting.size > 0);
-  });
+  async function act(name, args = {}) {
+    root.setAttribute("aria-busy", ++running > 0);
+    const reply = await request({ act: name, arguments: args });
+    root.setAttribute("aria-busy", --running > 0);
+    return !reply.error;
+  }
 
-  function act(action, args = {}) {
-    const id = Math.random().toString(36).slice(2);
-    root.setAttribute("aria-busy", true);
-    model.send({ action, arguments: args, id });
-    return new Promise((resolve) => waiting.set(id, resolve));
+  async function get(name, args = {}) {
+    const reply = await request({ get: name, arguments: args });
+    if (reply.error) throw new Error(reply.error);
+    return reply.value;
   }
 
   function goLive() {
@@ -41,12 +44,31 @@ export function mount({ model, el }, { live = true } = {}) {
     root.append(h("style", `.vurf-twin-${model.get("twin_id")} { display: none !important; }`));
   }
 
-  watch("progress", (markup) => progress.replaceChildren(fromPython(markup)));
+  watch("progress", (markup) => {
+    progress.hidden = !markup;
+    bar.replaceChildren(fromPython(markup));
+  });
   watch("error", (text) => (error.textContent = text));
   if (live) goLive();
-  return { body, watch, act, goLive };
+  return { body, watch, act, get, goLive };
 }
 
-function keepEditingKeys(event) {
-  if (event.target.matches("input, textarea, select")) event.stopPropagation();
+function requester(model) {
+  const waiting = new Map();
+  model.on("msg:custom", (reply, buffers) => {
+    waiting.get(reply.id)?.({ value: buffers?.[0], ...reply });
+    waiting.delete(reply.id);
+  });
+  return (message) => {
+    const id = Math.random().toString(36).slice(2);
+    model.send({ id, ...message });
+    return new Promise((resolve) => waiting.set(id, resolve));
+  };
+}
+
+// JupyterLab would take keys such as the arrows and Ctrl+Enter for its own commands.
+function claimKeys({ target }) {
+  if (target.matches("input, textarea, select, [tabindex]")) {
+    target.setAttribute("data-lm-suppress-shortcuts", true);
+  }
 }

@@ -1,23 +1,27 @@
-"""The base of every widget: assets, actions sent from the browser, progress and errors."""
+"""The base of every widget: assets, requests from the browser, progress and errors."""
 
-import logging
+import threading
 import uuid
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 import anywidget
 import traitlets
 
 from vurf_nb.errors import VurfError
-from vurf_nb.support.events import Progress, listen
+from vurf_nb.support.events import Progress, collect_notes, listen
 from vurf_nb.views.assets import script, styles
 from vurf_nb.views.display import Static
 from vurf_nb.views.progress import ProgressLine, progress_bar
 
+Message = dict[str, Any]
+
 
 class Widget(anywidget.AnyWidget):
-    """`act("save", {path})` in the browser calls `self.act_save(path=...)`.
+    """In the browser, `act("save", {path})` calls `act_save(path=...)`, and `get("x")` `get_x()`.
 
-    A subclass names its `entry` script and its `css` files, relative to this folder.
+    Actions change things, one after the other. A `get_` method only reads, and returns JSON data
+    or bytes. A subclass names its `entry` script and `css` files, relative to this folder.
     """
 
     entry: ClassVar[str]
@@ -31,7 +35,8 @@ class Widget(anywidget.AnyWidget):
         self._esm, self._css = script(self.entry), styles(*self.css)
         super().__init__(twin_id=uuid.uuid4().hex[:12], **traits)
         self.twin: Any = None
-        self._line = ProgressLine()
+        self._line, self._stop = ProgressLine(), threading.Event()
+        self._last_action: threading.Thread | None = None
         self.on_msg(self._receive)
 
     def update_twin(self, static: Static) -> None:
@@ -44,22 +49,55 @@ class Widget(anywidget.AnyWidget):
         if layout := self._trait_values.get("layout"):  # A widget of its own, which would stay.
             layout.close()
 
-    def _receive(self, _: Any, message: dict[str, Any], buffers: list[bytes]) -> None:
+    def _receive(self, _: Any, message: Message, buffers: list[bytes]) -> None:
+        # The kernel's interrupt reaches cells only. On a thread, an action can hear "stop".
+        if "stop" in message:
+            self._stop.set()
+        elif "get" in message:
+            _started(self._get, message)
+        else:
+            self._last_action = _started(self._act, message, self._last_action)
+
+    def _get(self, message: Message) -> None:
+        try:
+            with collect_notes():
+                value = getattr(self, f"get_{message['get']}")(**message["arguments"])
+        except Exception as error:
+            self.send({"id": message["id"], "error": _worded(error)})
+            return
+        if isinstance(value, bytes):
+            self.send({"id": message["id"]}, [value])
+        else:
+            self.send({"id": message["id"], "value": value})
+
+    def _act(self, message: Message, after: threading.Thread | None) -> None:
+        if after:
+            after.join()
         self.error = ""
+        self._stop.clear()
         try:
             with listen(self._hear):
-                getattr(self, f"act_{message['action']}")(**message["arguments"])
-        except KeyboardInterrupt:
-            self.error = "Stopped."
-        except VurfError as error:
-            self.error = str(error)
-        except Exception as error:  # Raised in a callback, it would be shown nowhere.
-            logging.getLogger(__name__).debug("A widget's action failed.", exc_info=True)
-            self.error = f"{type(error).__name__}: {error}"
-        finally:
-            self.progress = ""
-            self.send({"done": message["id"]})
+                getattr(self, f"act_{message['act']}")(**message["arguments"])
+        except (Exception, KeyboardInterrupt) as error:  # Raised here, it would be shown nowhere.
+            self.error = _worded(error)
+        self.progress = ""
+        self.send({"id": message["id"], "error": self.error})
 
     def _hear(self, event: object) -> None:
+        if self._stop.is_set():
+            self._stop.clear()
+            raise KeyboardInterrupt
         if isinstance(event, Progress) and self._line.due(event):
             self.progress = progress_bar(event)
+
+
+def _started(work: Callable[..., None], *arguments: Any) -> threading.Thread:
+    thread = threading.Thread(target=work, args=arguments, daemon=True)
+    thread.start()
+    return thread
+
+
+def _worded(error: BaseException) -> str:
+    if isinstance(error, KeyboardInterrupt):
+        return "Stopped."
+    return str(error) if isinstance(error, VurfError) else f"{type(error).__name__}: {error}"

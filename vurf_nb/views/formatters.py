@@ -1,0 +1,26 @@
+"""Rich display for a result that ends a cell."""
+
+from functools import partial
+from pkgutil import resolve_name
+
+_SHOWN_BY = {
+    "vurf_nb.runtime.record.Run": "vurf_nb.views.showing:show",
+    "vurf_nb.runtime.record.Plan": "vurf_nb.views.showing:show",
+    "vurf_nb.media.video.Video": "vurf_nb.views.showing:show",
+    "vurf_nb.evaluation.report.Report": "vurf_nb.views.evaluation:show_report",
+}
+
+
+def register() -> None:
+    """By the classes' names, so that none has to be imported. A terminal keeps their `repr`."""
+    from IPython import get_ipython
+
+    shell = get_ipython()
+    if shell and hasattr(shell, "kernel"):
+        formatter = shell.display_formatter.ipython_display_formatter
+        for kind, function in _SHOWN_BY.items():
+            formatter.for_type(kind, partial(_show, function))
+
+
+def _show(function: str, value: object) -> None:
+    resolve_name(function)(value)

@@ -1,0 +1,1 @@
+"""The view of a run: its answer, program, players and steps."""

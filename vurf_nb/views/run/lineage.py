@@ -1,0 +1,28 @@
+"""Which steps use which."""
+
+import re
+from collections.abc import Iterable
+
+from vurf_nb.language.program import Name, Program, Statement
+
+
+def parents(program: Program, index: int) -> list[int]:
+    """The earlier statements whose values the one at `index` reads."""
+    latest = {line.target: at for at, line in enumerate(program.statements[:index])}
+    return sorted({latest[name] for name in _reads(program.statements[index]) if name in latest})
+
+
+def dependents(program: Program, names: Iterable[str]) -> set[str]:
+    """The steps that use any of `names`, directly or through others."""
+    changed, found = set(names), set()
+    for statement in program.statements:
+        if _reads(statement) & (changed | found):
+            found.add(statement.target)
+    return found
+
+
+def _reads(statement: Statement) -> set[str]:
+    values = statement.arguments.values()
+    texts = " ".join(value for value in values if isinstance(value, str))
+    named = {value.id for value in values if isinstance(value, Name)}
+    return named | set(re.findall(r"\{\s*(\w+)\s*\}", texts))

@@ -1,0 +1,49 @@
+"""Times, counts and long texts, as the run view words them."""
+
+from collections.abc import Iterable
+
+from vurf_nb.runtime.record import Run
+from vurf_nb.views.markup import Html, join, tag
+
+
+def clock(time_s: float) -> str:
+    if time_s < 60:
+        return f"{time_s:.1f} s"
+    minutes, seconds = divmod(round(time_s), 60)
+    return f"{minutes}:{seconds:02}"
+
+
+def span(start_s: float, end_s: float) -> str:
+    return f"{clock(start_s)} to {clock(end_s)}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def clipped(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[:most].rstrip()}…"
+
+
+def next_work(run: Run) -> str:
+    """What a run that is under way does now."""
+    done, statements = len(run.steps), run.program.statements
+    if done == len(statements):
+        return "Finishing"
+    return f"Step {done + 1} of {len(statements)}: {statements[done].module}"
+
+
+def note_boxes(notes: Iterable[str]) -> Html:
+    return join(tag("div.vurf-note", clipped(text, 400)) for text in notes)
+
+
+def fold(title: str, *content: object) -> Html:
+    return tag("details", tag("summary", title), tag("div.vurf-stack", *content))
+
+
+def exchange(prompt: str, reply: str) -> Html:
+    """The exact words that went to a model and came back."""
+    return join(
+        tag("div", tag("div.vurf-muted", title), tag("pre.vurf-code.vurf-long", text, tabindex=0))
+        for title, text in (("Prompt", prompt), ("Reply", reply))
+    )

@@ -1,0 +1,48 @@
+"""How a program was planned, and the view of a plan alone."""
+
+from vurf_nb.runtime.record import Attempt, Plan
+from vurf_nb.views.display import Static
+from vurf_nb.views.markup import Html, tag
+from vurf_nb.views.run import phrases
+from vurf_nb.views.run.answer import question
+from vurf_nb.views.run.budget import Budget
+from vurf_nb.views.run.cards import listing
+
+CSS = ("run/run.css",)
+
+
+def static_plan(plan: Plan) -> Static:
+    budget = Budget.for_notebook()
+    budget.max_steps = len(plan.program.statements)
+    html = tag(
+        "div.vurf-stack",
+        question(plan.instruction),
+        listing(plan.program, budget),
+        phrases.note_boxes(plan.notes),
+        attempts_fold(plan, budget),
+    )
+    return Static(html, "\n".join([str(plan.program), *(f"Note: {n}" for n in plan.notes)]), CSS)
+
+
+def attempts_fold(plan: Plan | None, budget: Budget) -> Html:
+    if not plan or not plan.attempts:
+        return Html()
+    time = "cached" if plan.cached else f"{plan.seconds:.1f} s"
+    title = f"Planning: {phrases.counted(len(plan.attempts), 'attempt')}, {time}"
+    return phrases.fold(title, [budget.take(_attempt(attempt)) for attempt in plan.attempts])
+
+
+def _attempt(attempt: Attempt) -> Html:
+    faults = len(attempt.diagnostics)
+    return tag(
+        "div.vurf-card.vurf-stack",
+        tag(
+            "div.vurf-row",
+            tag("b", attempt.stage.capitalize()),
+            " ",
+            faults > 0 and tag("span.vurf-badge.is-bad", phrases.counted(faults, "fault")),
+        ),
+        phrases.exchange(attempt.prompt, attempt.reply),
+        [tag("div.vurf-error", str(diagnostic)) for diagnostic in attempt.diagnostics],
+        attempt.feedback and tag("div.vurf-note", attempt.feedback),
+    )
