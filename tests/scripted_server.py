@@ -73,7 +73,7 @@ def _serving(script):
 
 @pytest.fixture
 def serve(monkeypatch):
-    """`serve(*replies)` gives them in turn and repeats the last. A function is given the request."""
+    """`serve(*replies)` gives them in turn and repeats the last. A function gets the request."""
     from vurf_nb.models.backends import openai_chat, openai_server
 
     monkeypatch.setattr(openai_server, "FIRST_WAIT_S", 0.001)

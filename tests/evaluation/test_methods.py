@@ -102,7 +102,7 @@ def test_missing_and_unreadable_videos_are_counted_and_not_scored(evaluate, tmp_
     lost = [
         ASK_LAST | {"answer": 0, "videos": [n]} for n in ("gone.mp4", str(tmp_path / "text.mp4"))
     ]
-    with pytest.warns(vurf.VurfWarning, match="2 of 8 questions were left out.*gone.mp4"):
+    with pytest.warns(vurf.VurfWarning, match="2 questions not scored.*gone.mp4"):
         report = evaluate("all", QUESTIONS + lost)
     assert report.missing == ["7", "8"]
     assert report.accuracy == 1

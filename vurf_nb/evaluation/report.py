@@ -31,11 +31,15 @@ class Report:
     """
 
     def __init__(
-        self, file: ResultsFile, results: Iterable[Result], sessions: dict[str, Session]
+        self,
+        file: ResultsFile,
+        results: Iterable[Result],
+        sessions: dict[str, Session],
+        remarks: Sequence[str] = (),
     ) -> None:
         self.results, self.methods = list(results), list(sessions)
         self.setups: dict[str, Any] = {name: file.setups.get(name, {}) for name in sessions}
-        self._file, self._sessions = file, sessions
+        self._file, self._sessions, self._remarks = file, sessions, remarks
 
     @property
     def accuracy(self) -> float:
@@ -62,7 +66,7 @@ class Report:
 
     @property
     def notes(self) -> list[str]:
-        return list(summary.cautions(self.by_method))
+        return [*self._remarks, *summary.cautions(self.by_method)]
 
     @property
     def by_method(self) -> dict[str, list[Result]]:
@@ -136,7 +140,7 @@ def load_report(path: str | Path) -> Report:
 
 
 def _position(result: Result) -> object:
-    """Open answers and intervals never match to the letter, so those are compared by their marks."""
+    """Open answers and intervals never match to the letter, so their marks are compared."""
     return result.answer if result.options or result.right is None else result.right
 
 

@@ -52,8 +52,8 @@ class ResultsFile:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Read what is there, and keep other evaluations out until the block ends."""
-        if self.path.exists() and (self.path.is_dir() or self.path.stat().st_size):
-            self._check_header(_parse(read_text(self.path, "results file").partition("\n")[0]))
+        if self.path.exists() and self.path.stat().st_size:
+            self._check_header(_header(self.path))
         lock = FileLock(self.folder / "lock")
         with self._reporting_failure():
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -126,6 +126,18 @@ class ResultsFile:
             raise DataFileError(
                 f"Cannot write {self.path}: {error.strerror}. The results so far are kept."
             ) from error
+
+
+def is_results_file(path: str | Path) -> bool:
+    return _header(Path(path).expanduser()).get("format") == FORMAT
+
+
+def _header(path: Path) -> dict[str, Any]:
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            return _parse(file.readline(1000))
+    except OSError:
+        return {}
 
 
 def _parse(line: str) -> dict[str, Any]:

@@ -40,15 +40,19 @@ def by_kind(results: Sequence[Result]) -> dict[str, Estimate]:
     return {kind or "other": score for kind, score in scores.items() if score}
 
 
-def cautions(by_method: ByMethod) -> Iterator[str]:
-    """Whatever the figures would otherwise hide."""
-    everything = [result for results in by_method.values() for result in results]
+def left_out(results: Sequence[Result]) -> Iterator[str]:
     for status, meaning in UNSCORED.items():
-        if found := [result for result in everything if result.status == status]:
+        if found := [result for result in results if result.status == status]:
             causes = list(dict.fromkeys(result.error for result in found))
             more = f" And {len(causes) - _MAX_NAMED} more." if causes[_MAX_NAMED:] else ""
             count = _questions(len({result.id for result in found}))
             yield f"{count} not scored, as {meaning}: {' '.join(causes[:_MAX_NAMED])}{more}"
+
+
+def cautions(by_method: ByMethod) -> Iterator[str]:
+    """Whatever the figures would otherwise hide."""
+    everything = [result for results in by_method.values() for result in results]
+    yield from left_out(everything)
     for method, results in by_method.items():
         counts = Counter(result.status for result in results)
         faults = [f"{counts[status]} {said}" for status, said in WRONG.items() if counts[status]]
@@ -113,7 +117,8 @@ def _by_kind(by_method: ByMethod) -> Table:
     def cell(score: Estimate | None) -> str:
         if score is None:
             return "-"
-        return f"{_fraction(score)}, {score.value:.0%} ({score.low * 100:.0f} to {score.high * 100:.0f})"
+        interval = f"{score.low * 100:.0f} to {score.high * 100:.0f}"
+        return f"{_fraction(score)}, {score.value:.0%} ({interval})"
 
     rows = [[kind, *(cell(of_method.get(kind)) for of_method in scores)] for kind in kinds]
     return Table("By question type (95% CI)", ["Type", *by_method], rows if len(rows) > 1 else [])

@@ -1,0 +1,140 @@
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import vurf_nb as vurf
+from tests.evaluation.world import QUESTIONS, Eye, write_set
+from vurf_nb.errors import ModelError
+from vurf_nb.evaluation.results_file import ResultsFile
+from vurf_nb.support.events import listen
+
+REPOSITORY = Path(__file__).parents[2]
+KILLED = """
+import os, signal, sys, vurf_nb as vurf
+from tests.evaluation.world import Eye, models
+
+class Doomed(Eye):
+    def chat(self, *arguments, **more):
+        if len(self.seen) == 4:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return super().chat(*arguments, **more)
+
+questions, videos, out = sys.argv[1:]
+vurf.evaluate(questions, videos, "direct", out=out, session=vurf.Session(**models() | {"vlm": Doomed()}))
+"""
+
+
+class Failing(Eye):
+    def __init__(self, error, calls):
+        super().__init__()
+        self.error, self.failing_calls, self.calls = error, calls, 0
+
+    def chat(self, *arguments, **more):
+        self.calls += 1
+        if self.calls in self.failing_calls:
+            raise self.error
+        return super().chat(*arguments, **more)
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "results.jsonl"
+
+
+def stored_ids(out):
+    return [
+        record["id"] for record in map(json.loads, out.read_text().splitlines()) if "id" in record
+    ]
+
+
+def test_a_killed_run_resumes_with_nothing_lost_or_repeated(evaluate, session, clips, out):
+    questions = write_set(out.with_name("questions.jsonl"))
+    killed = subprocess.run([sys.executable, "-c", KILLED, questions, clips, out], cwd=REPOSITORY)
+    assert killed.returncode == -signal.SIGKILL
+    assert len(vurf.load_report(out).results) == 4
+    with out.open("a") as file:
+        file.write('{"id": "half a li')
+    report = evaluate("direct", out=out, cache=False)
+    assert len(session.settings.vlm.seen) == 2
+    assert stored_ids(out) == [row["id"] for row in QUESTIONS]
+    assert report.results == vurf.load_report(out).results
+    assert report.run("rgb-first").answer == "blue"
+
+
+def test_only_new_and_changed_questions_and_methods_are_run(evaluate, session, out):
+    evaluate("direct", out=out, limit=2, cache=False)
+    changed = [QUESTIONS[0] | {"until_s": 1}, *QUESTIONS[1:3]]
+    report = evaluate(["direct", "blind"], changed, out=out, cache=False)
+    assert len(session.settings.vlm.seen) == 2 + 2 + 3
+    assert report.results[0].right
+
+
+def test_results_of_other_settings_are_not_mixed_in(evaluate, session, out):
+    evaluate("direct", out=out, limit=1)
+    session.configure(timeout_s=9, api_key="sk-made-up-key", base_url="http://me:sk-too@127.0.0.1")
+    evaluate("direct", out=out, limit=2)
+    before = out.read_text()
+    assert "sk-" not in before
+    session.configure(vqa_frames=2)
+    with pytest.raises(vurf.VurfError, match="vqa_frames was 8 and is now 2"):
+        evaluate("direct", out=out)
+    assert out.read_text() == before
+
+
+def test_a_model_that_is_down_stops_the_run_and_is_never_scored(evaluate, session, out):
+    session.configure(vlm=(model := Failing(ModelError("It is down."), range(2, 5))))
+    with pytest.raises(ModelError, match=r"It is down\. The same call goes on"):
+        evaluate("direct", out=out)
+    assert model.calls == 4
+    assert vurf.load_report(out).score().count == 1
+    assert evaluate("direct", out=out).score().count == 6
+
+
+def test_one_model_error_leaves_one_question_out(evaluate, session):
+    session.configure(vlm=Failing(ModelError("Too long."), [1]))
+    with pytest.warns(vurf.VurfWarning, match="1 question not scored.*Too long"):
+        assert evaluate("direct").accuracy == 3 / 5
+
+
+def test_an_interrupt_keeps_the_results_and_frees_the_file(evaluate, session, out):
+    session.configure(vlm=Failing(KeyboardInterrupt(), [3]))
+    events = []
+    with listen(events.append), pytest.raises(KeyboardInterrupt):
+        evaluate("direct", out=out)
+    assert events[-1].notes == ["Interrupted. 2 of 6 answers."]
+    assert len(evaluate("direct", out=out).results) == 6
+
+
+def test_a_damaged_line_is_reported_and_computed_again(evaluate, out):
+    evaluate("direct", out=out)
+    lines = out.read_text().splitlines()
+    out.write_text("\n".join([*lines[:3], "\x01garbage", *lines[4:]]))
+    with pytest.warns(vurf.VurfWarning, match="line 4 was cut off or damaged"):
+        assert evaluate("direct", out=out).score().count == 6
+
+
+def test_another_file_is_never_written_to(evaluate, tmp_path):
+    questions = tmp_path / "questions.jsonl"
+    for target in (questions, tmp_path):
+        with pytest.raises(vurf.VurfError, match="not a results file"):
+            evaluate(out=target)
+    assert list(map(json.loads, questions.read_text().splitlines())) == QUESTIONS
+
+
+def test_two_evaluations_cannot_share_a_file(evaluate, out):
+    with ResultsFile(out).writing(), pytest.raises(vurf.VurfError, match="Another evaluation"):
+        evaluate(out=out)
+
+
+def test_the_first_version_still_opens_and_a_newer_one_is_refused(out):
+    stored = REPOSITORY / "tests" / "stored" / "results_v1.jsonl"
+    report = vurf.load_report(stored)
+    assert [report.score(method).value for method in report.methods] == [1, 0.5]
+    assert report.setups["direct"]["models"]["vlm"] == "eye"
+    out.write_text(stored.read_text().replace('"version": 1', '"version": 2'))
+    with pytest.raises(vurf.VurfError, match="Upgrade"):
+        vurf.load_report(out)

@@ -1,0 +1,59 @@
+"""The report's widget: a page of questions at a time, any of whose runs opens in place."""
+
+import traitlets
+
+from vurf_nb.evaluation.report import Report
+from vurf_nb.runtime.record import Run
+from vurf_nb.views.evaluation.page import CSS, overview, question_list
+from vurf_nb.views.markup import join, tag
+from vurf_nb.views.run import scene
+from vurf_nb.views.widget import Widget
+
+PAGE_SIZE = 10
+
+
+class ReportWidget(Widget):
+    """`run` is the one that is open."""
+
+    entry = "evaluation/widget.js"
+    css = (*scene.CSS, *CSS)
+
+    overview = traitlets.Unicode().tag(sync=True)
+    page = traitlets.Dict().tag(sync=True)
+    opened = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, report: Report) -> None:
+        super().__init__(overview=overview(report))
+        self.report = report
+        self.run: Run | None = None
+        results = report.results
+        groups = {
+            "Disagreements": report.disagreements,
+            "Wrong": [result.id for result in results if result.right is False],
+            "Not scored": [r.id for r in results if r.right is None and r.expected is not None],
+            "All": [result.id for result in results],
+        }
+        self._groups = {name: list(dict.fromkeys(ids)) for name, ids in groups.items() if ids}
+        self.act_list(next(iter(self._groups), "All"), 0)
+
+    def act_list(self, group: str, start: int) -> None:
+        ids = self._groups.get(group, [])
+        self.act_shut()
+        self.page = {
+            "groups": [[name, len(members)] for name, members in self._groups.items()],
+            "group": group,
+            "start": start,
+            "size": PAGE_SIZE,
+            "total": len(ids),
+            "html": question_list(self.report, ids[start : start + PAGE_SIZE], buttons=True),
+        }
+
+    def act_open(self, id: str, method: str) -> None:
+        self.run = self.report.run(id, method)
+        call = tag("code", f"report.run({id!r}, {method!r})")
+        hint = tag("p.vurf-muted", "To play, change and rerun it: ", call)
+        html = join(scene.static_run(self.run, alone=True).html, hint)
+        self.opened = {"id": id, "method": method, "html": html}
+
+    def act_shut(self) -> None:
+        self.run, self.opened = None, {}
