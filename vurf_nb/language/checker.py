@@ -18,14 +18,14 @@ Signatures = Mapping[str, Signature]
 
 
 def check(text: str, signatures: Signatures, inputs: Mapping[str, type]) -> list[Diagnostic]:
-    """Every error in the program, by line. `inputs` are the names that it starts with."""
+    """Every error, or if there is none, every warning. `inputs` are the names to start with."""
     return examine(text, signatures, inputs)[1]
 
 
 def compile_program(text: str, signatures: Signatures, inputs: Mapping[str, type]) -> Program:
     """The program with each module under its own name and every argument named."""
-    program, errors = examine(text, signatures, inputs)
-    if errors:
+    program, diagnostics = examine(text, signatures, inputs)
+    if errors := [diagnostic for diagnostic in diagnostics if diagnostic.severity == "error"]:
         raise ProgramError(errors)
     return program
 
@@ -33,7 +33,7 @@ def compile_program(text: str, signatures: Signatures, inputs: Mapping[str, type
 def examine(
     text: str, signatures: Signatures, inputs: Mapping[str, type]
 ) -> tuple[Program, list[Diagnostic]]:
-    """The compiled program, which may run only if there are no errors, and the errors."""
+    """The compiled program, which may run only if there are no errors, and the diagnostics."""
     program, errors = parse_leniently(text)
     if errors:  # The steps that were not read would make their names seem undefined.
         return program, errors
@@ -44,7 +44,7 @@ def examine(
         errors += [Diagnostic(written.line, *fault.args) for fault in faults]
         scope[written.target] = returns
         compiled.append(statement)
-    return Program(tuple(compiled)), errors
+    return Program(tuple(compiled)), errors or _unused(compiled, signatures)
 
 
 def find_signature(name: str, signatures: Signatures) -> Signature | None:
@@ -63,6 +63,18 @@ def names_read(statement: Statement, signature: Signature) -> list[str]:
         elif is_expression(parameter, value):
             names += Expression(str(value)).names
     return names
+
+
+def _unused(steps: list[Statement], signatures: Signatures) -> list[Diagnostic]:
+    results = [step for step in steps if step.module == "RESULT"] or steps
+    wanted: set[str] = set()
+    warnings = []
+    for step in reversed(steps):
+        if step.target not in wanted and step is not results[-1]:
+            cause, hint = f"{step.target} is never used.", "Pass it to a later step, or remove it."
+            warnings.append(Diagnostic(step.line, cause, hint, "warning"))
+        wanted = wanted - {step.target} | set(names_read(step, signatures[step.module]))
+    return warnings[::-1]
 
 
 def _step(

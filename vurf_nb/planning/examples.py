@@ -1,0 +1,104 @@
+"""Example sets: instruction-program pairs, read from and saved to files."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from vurf_nb.errors import DataFileError
+from vurf_nb.support.atomic import write_text
+from vurf_nb.support.resources import shipped
+from vurf_nb.support.tables import read_rows, write_csv
+from vurf_nb.support.text_files import read_text
+from vurf_nb.support.wording import suggest
+
+FORMAT_VERSION = 1
+DEFAULT_SET = "general"
+
+_INSTRUCTION = re.compile(r"^[^\S\n]*(?:instruction|question)[^\S\n]*:(.*)$", re.I | re.M)
+_PROGRAM_LABEL = re.compile(r"^[^\S\n]*program[^\S\n]*:", re.I | re.M)
+_VERSION = re.compile(r"^\W*version[^\S\n]*:[^\S\n]*(\S+)", re.I | re.M)
+_NUMBERED_VIDEO = re.compile(r"\bVIDEO([1-9][0-9]?)\b")
+_COLUMNS = ("instruction", "question", "program")
+
+
+@dataclass(frozen=True)
+class Example:
+    """`origin` says where it is written, for messages."""
+
+    instruction: str
+    program: str
+    origin: str = field(default="An example", compare=False, repr=False)
+
+    @property
+    def videos(self) -> int:
+        """How many the program is written for."""
+        numbers = [int(number) for number in _NUMBERED_VIDEO.findall(self.program)]
+        return max(2, *numbers) if numbers else 1
+
+
+def shipped_sets() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(shipped("prompts", "examples").glob("*.txt"))}
+
+
+def load_examples(source: str | Path) -> list[Example]:
+    """A shipped set by name, or a file: our text format, or a table of instruction and program."""
+    path = _locate(str(source))
+    text = read_text(path, "example set").replace("\ufeff", "")
+    in_blocks = _INSTRUCTION.search(text) or _VERSION.search(text)
+    examples = list(_from_blocks(text, path) if in_blocks else _from_table(path))
+    if not examples:
+        raise DataFileError(f"{path} has no examples. Begin each with a line 'Instruction: ...'.")
+    for example in examples:
+        if not (example.instruction and example.program):
+            lacking = "program" if example.instruction else "instruction"
+            raise DataFileError(f"{example.origin}: the example has no {lacking}. Add one.")
+    return examples
+
+
+def save_examples(examples: Iterable[Example], path: str | Path, overwrite: bool = False) -> None:
+    """Write a table if the name ends in .csv, .json or .jsonl, and otherwise our text format."""
+    target = Path(path).expanduser()
+    if target.exists() and not overwrite:
+        raise DataFileError(f"{path} exists already. Choose another name, or overwrite it.")
+    pairs = [(" ".join(e.instruction.split()), e.program.strip()) for e in examples]
+    records = [{"instruction": instruction, "program": program} for instruction, program in pairs]
+    match target.suffix.lower():
+        case ".csv":
+            write_csv(target, ("instruction", "program"), pairs)
+        case ".json":
+            write_text(target, json.dumps(records, indent=1, ensure_ascii=False) + "\n")
+        case ".jsonl":
+            write_text(target, "".join(json.dumps(record) + "\n" for record in records))
+        case _:
+            blocks = [f"Instruction: {instruction}\n{program}\n" for instruction, program in pairs]
+            write_text(target, "\n".join([f"version: {FORMAT_VERSION}\n", *blocks]))
+
+
+def _locate(source: str) -> Path:
+    sets = shipped_sets()
+    if (name := re.sub(r"[-_ ]", "", source.lower())) in sets:
+        return sets[name]
+    if not Path(source).expanduser().is_file():
+        raise DataFileError(f"{source!r} is no example set and no file. {suggest(source, sets)}")
+    return Path(source).expanduser()
+
+
+def _from_blocks(text: str, path: Path) -> Iterator[Example]:
+    title, *rest = _INSTRUCTION.split(text)
+    if (version := _VERSION.search(title)) and version[1] != str(FORMAT_VERSION):
+        raise DataFileError(f"{path} is in version {version[1]} of the format. Upgrade vurf_nb.")
+    line = title.count("\n") + 1
+    for instruction, body in zip(rest[::2], rest[1::2], strict=True):
+        lines = _PROGRAM_LABEL.sub("", body).split("\n")
+        steps = [step.strip() for step in lines if step.strip() and step.strip()[0] != "#"]
+        yield Example(instruction.strip(), "\n".join(steps), f"{path}, line {line}")
+        line += body.count("\n")
+
+
+def _from_table(path: Path) -> Iterator[Example]:
+    for row in read_rows(path, _COLUMNS, "example set"):
+        steps = row.get("program")
+        program = "\n".join(map(str, steps)) if isinstance(steps, list) else row.text("program")
+        yield Example(row.text("instruction", "question"), program, f"{path}, line {row.line}")

@@ -1,0 +1,57 @@
+"""Self-refinement of one program: ask for a context-free one, merge the two, and correct."""
+
+from dataclasses import dataclass
+
+from vurf_nb.planning.correction import corrected
+from vurf_nb.planning.grammar import LINE_FORMAT
+from vurf_nb.planning.replies import program_in, without_reasoning
+from vurf_nb.planning.writer import Draft, Writer
+from vurf_nb.support.codec import storable
+from vurf_nb.support.events import progress
+
+
+@storable
+@dataclass(frozen=True)
+class Merge:
+    """One round for one instruction. `problem` is why `merged` is not taken, if it is not."""
+
+    original: str
+    context_free: str
+    merged: str
+    problem: str = ""
+
+    @property
+    def result(self) -> str:
+        return self.original if self.problem else self.merged
+
+    @property
+    def changed(self) -> bool:
+        return self.result != self.original
+
+
+def refined(writer: Writer, draft: Draft) -> Draft:
+    """`draft` after as many rounds as the settings allow, or until one changes nothing."""
+    rounds, context_free = writer.settings.refine_rounds, ""
+    for done in range(rounds):
+        progress("Refining the program", done, rounds)
+        merge = merge_once(writer, draft, context_free)
+        if not merge.changed:
+            break
+        draft, context_free = writer.judge(merge.result), merge.context_free
+    return draft
+
+
+def merge_once(writer: Writer, original: Draft, context_free: str = "") -> Merge:
+    """`context_free` is that of an earlier round: the same prompt would give it again."""
+    context_free = context_free or _context_free(writer)
+    if not context_free:
+        return Merge(original.text, "", original.text, "The context-free reply is empty.")
+    request = writer.fill("refine_merge", context_free=context_free)
+    merged = corrected(writer, writer.follow_up("merge", original.text, request))
+    problem = str(merged.diagnostics[0]) if merged.faults > original.faults else ""
+    return Merge(original.text, context_free, merged.text, problem)
+
+
+def _context_free(writer: Writer) -> str:
+    reply = writer.aside("context-free", writer.fill("refine_context_free"), LINE_FORMAT)
+    return program_in(reply)[0] or without_reasoning(reply.text)

@@ -1,0 +1,129 @@
+"""Self-refinement of a whole example set, ahead of time, and the user's verdicts on it."""
+
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from vurf_nb.errors import VurfError
+from vurf_nb.language.checker import compile_program
+from vurf_nb.planning.examples import Example, save_examples
+from vurf_nb.planning.invented import InventedFunction, invented_functions
+from vurf_nb.planning.merging import Merge, merge_once
+from vurf_nb.planning.shots import Shot, example_inputs
+from vurf_nb.planning.sources import Sources
+from vurf_nb.planning.writer import Writer
+from vurf_nb.runtime.registry import signatures
+from vurf_nb.support.events import progress
+
+Score = Callable[[Path], float]
+"""How well the example set in this file does. Higher is better."""
+
+
+@dataclass(frozen=True)
+class Round:
+    """One merge for each example. A round that scored worse is not `kept`, and is the last."""
+
+    merges: tuple[Merge, ...]
+    score: float | None = None
+    kept: bool = True
+
+
+@dataclass(eq=False)
+class Refinement:
+    """`score` is that of the original set. `choices` are the user's own programs, by index."""
+
+    originals: tuple[Example, ...]
+    rounds: list[Round] = field(default_factory=list)
+    score: float | None = None
+    choices: dict[int, str] = field(default_factory=dict)
+
+    def after(self, rounds: int) -> list[Example]:
+        """The set as the first so many rounds left it."""
+        kept = [done for done in self.rounds[:rounds] if done.kept]
+        return _updated(self.originals, kept[-1].merges) if kept else list(self.originals)
+
+    @property
+    def examples(self) -> list[Example]:
+        """The set after all rounds and the user's choices."""
+        return [
+            replace(example, program=self.choices.get(index, example.program))
+            for index, example in enumerate(self.after(len(self.rounds)))
+        ]
+
+    @property
+    def invented(self) -> list[InventedFunction]:
+        """The functions that the context-free programs call and no module provides."""
+        merges = self.rounds[0].merges if self.rounds else ()
+        return invented_functions((merge.context_free for merge in merges), signatures())
+
+    def choose(self, index: int, program: str) -> None:
+        """Settle on a program for one example. One that fails the checker is refused."""
+        if index not in range(len(self.originals)):
+            raise VurfError(f"The examples are numbered from 0 to {len(self.originals) - 1}.")
+        inputs = example_inputs(self.originals[index], generous=True)
+        self.choices[index] = str(compile_program(program, signatures(), inputs))
+
+    def save(self, path: str | Path, overwrite: bool = False) -> None:
+        """Write `examples` to a file that `--examples` loads."""
+        save_examples(self.examples, path, overwrite)
+
+    def __repr__(self) -> str:
+        changed = sum(a != b for a, b in zip(self.originals, self.examples, strict=True))
+        sizes = f"examples={len(self.originals)}, rounds={len(self.rounds)}"
+        return f"Refinement({sizes}, changed={changed}, invented={len(self.invented)})"
+
+
+def refine_examples(sources: Sources, score: Score | None = None) -> Refinement:
+    """Rounds over the whole set, until one changes nothing or scores worse."""
+    sources.library  # noqa: B018 - a faulty example is refused before any model loads
+    shots = [Shot.of(example, signatures()) for example in sources.examples]
+    originals = [
+        replace(e, program=str(s.program)) for e, s in zip(sources.examples, shots, strict=True)
+    ]
+    refinement = Refinement(tuple(originals), score=_scored(originals, score))
+    best = refinement.score
+    for number in range(sources.settings.refine_rounds):
+        current = replace(sources, examples=refinement.after(number))
+        merges = _merges(current, refinement.rounds[-1].merges if number else None, number)
+        changed = any(merge.changed for merge in merges)
+        scored = _scored(_updated(originals, merges), score) if changed else best
+        kept = scored is None or best is None or scored >= best
+        refinement.rounds.append(Round(merges, scored, kept))
+        if not (changed and kept):
+            break
+        best = scored
+    return refinement
+
+
+def _merges(sources: Sources, earlier: Sequence[Merge] | None, number: int) -> tuple[Merge, ...]:
+    merges = []
+    for index, example in enumerate(sources.examples):
+        progress(f"Refining the examples, round {number + 1}", index, len(sources.examples))
+        last = earlier[index] if earlier else None
+        settled = last is not None and not last.changed
+        merges.append(last if last and settled else _merge(sources, example, last))
+    return tuple(merges)
+
+
+def _merge(sources: Sources, example: Example, last: Merge | None) -> Merge:
+    """Cached one by one, so that an interrupted refinement goes on where it stopped."""
+
+    def compute() -> Merge:
+        own = Shot.of(example, signatures())
+        writer = Writer(example.instruction, example_inputs(example), sources, own)
+        return merge_once(writer, writer.judge(example.program), last.context_free if last else "")
+
+    return sources.remembered(compute, "merge", example.instruction, example.program)[0]
+
+
+def _updated(examples: Sequence[Example], merges: Sequence[Merge]) -> list[Example]:
+    return [replace(e, program=merge.result) for e, merge in zip(examples, merges, strict=True)]
+
+
+def _scored(examples: Sequence[Example], score: Score | None) -> float | None:
+    if score is None:
+        return None
+    with tempfile.TemporaryDirectory() as folder:
+        save_examples(examples, path := Path(folder) / "examples.txt")
+        return float(score(path))
