@@ -1,5 +1,6 @@
 """Ask things of video: a language model writes a short program, and vision models run it."""
 
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -10,6 +11,7 @@ _EXPORTS = {
     "api.graphs": ["QuestionGraph"],
     "api.questions": ["ask", "check", "configure", "default_session", "load_run", "plan", "run"],
     "errors": ["VurfError", "VurfWarning"],
+    "evaluation.runner": ["evaluate"],
     "graph.record": ["GraphRun"],
     "language.diagnostics": ["Diagnostic"],
     "language.signature": ["Range"],
@@ -19,10 +21,17 @@ _EXPORTS = {
     "media.tracks": ["Track", "Tracks"],
     "media.transcript": ["Transcript"],
     "media.video": ["Video"],
-    "runtime.record": ["Run", "Step"],
+    "models.chat": ["LanguageModel", "Message", "Reply", "VisionLanguageModel"],
+    "models.detector": ["Detection", "Detector"],
+    "models.grounder": ["Grounder"],
+    "models.masks": ["MaskModel"],
+    "models.pose": ["PoseModel"],
+    "models.speech": ["SpeechModel"],
+    "runtime.record": ["Plan", "Run", "Step", "StepError"],
     "runtime.registry": ["module"],
     "session": ["Session"],
     "support.events": ["note"],
+    "views.showing": ["export_html", "show"],
 }
 _HOMES = {name: home for home, names in _EXPORTS.items() for name in names}
 __all__ = sorted(_HOMES)
@@ -36,3 +45,7 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return [*__all__, "__version__"]
+
+
+if "IPython" in sys.modules:  # Results display richly in a notebook even without %load_ext.
+    import_module(f"{__name__}.views.formatters").register()

@@ -33,7 +33,7 @@ class Settings:
     pose: Any = _setting(
         "blazepose", "Finds keypoints: `blazepose`, or a folder of its files.", model=True
     )
-    masks: Any = _setting("facebook/dinov2-small", "Outlines the object in a box.", model=True)
+    masks: Any = _setting("facebook/sam2.1-hiera-tiny", "Outlines the object in a box.", model=True)
     speech: Any = _setting("openai/whisper-base", "Turns speech into text.", model=True)
 
     base_url: str = _setting("", "The server for `openai:` models. Empty: OpenAI's own.")
