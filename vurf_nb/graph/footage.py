@@ -167,13 +167,13 @@ def _at_rate(video: Video, rate_hz: float, start_s: float, end_s: float) -> Iter
     rate_hz = min(rate_hz, video.fps)
     count = math.ceil((min(end_s, video.end_s) - start_s - _TOLERANCE_S) * rate_hz)
     _limit(count)
-    last = None
+    last, final = None, math.ceil((video.end_s - _TOLERANCE_S) * video.fps) - 1
     for time_s in (start_s + step / rate_hz for step in range(count)):
-        number = _number_at(time_s, video)
-        source_s = max(video.start_s, (number + _INTO_FRAME) / video.fps)
-        if source_s >= video.end_s and last is None:
+        number = min(_number_at(time_s, video), final)
+        source_s = (number + _INTO_FRAME) / video.fps
+        if not video.start_s <= source_s < video.end_s:  # The clip holds only part of this frame.
             source_s = time_s
-        if number != last and source_s < video.end_s:
+        if number != last:
             yield SampledFrame(last := number, round(time_s, 6), source_s)
 
 

@@ -77,9 +77,10 @@ def place(facts: Iterable[Fact], footage: Footage) -> Labels:
                 _refuse_conflict(rival, fact, number)
             siblings[name] = fact
     if single_frames - set(numbers) and set(numbers) - single_frames:
+        labelled = listed([int(number) for number in sorted(single_frames)], 4)
         note(
-            f"The ground truth is for frames {listed([f'{n:.0f}' for n in sorted(single_frames)], 4)}"
-            f", but frames {listed(numbers, 4)} are sampled. Frames are numbered as in the source."
+            f"The ground truth is for frames {labelled}, but frames {listed(numbers, 4)} are "
+            "sampled. Frames are numbered as in the source."
         )
     return {key: [fact.label for fact in found.values()] for key, found in placed.items()}
 

@@ -72,7 +72,9 @@ def _track(qid: Qid, agenda: Agenda, settings: Settings) -> Tracks:
     arguments = {"video": Name("VIDEO"), "query": agenda.config.question(qid).objects}
     program = Program((Statement("OBJECTS", "TRACK", arguments),))
     first, last = agenda.footage.frames[0], agenda.footage.frames[-1]
-    clip = agenda.footage.clip(last, last.source_s - first.source_s)
+    clip, margin_s = agenda.footage.clip(last), 1 / settings.track_fps
+    if first != last:  # The margins put a keyframe on each side of every frame.
+        clip = agenda.footage.video.window(first.source_s - margin_s, last.source_s + margin_s)
     return _run(qid, program, Inputs((clip,)), settings).answer
 
 

@@ -7,6 +7,8 @@ _SHOWN_BY = {
     "vurf_nb.runtime.record.Run": "vurf_nb.views.showing:show",
     "vurf_nb.runtime.record.Plan": "vurf_nb.views.showing:show",
     "vurf_nb.media.video.Video": "vurf_nb.views.showing:show",
+    "vurf_nb.api.graphs.QuestionGraph": "vurf_nb.views.graph.view:show_graph",
+    "vurf_nb.graph.record.GraphRun": "vurf_nb.views.graph.view:show_graph",
     "vurf_nb.evaluation.report.Report": "vurf_nb.views.evaluation:show_report",
 }
 

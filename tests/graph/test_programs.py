@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+
+import vurf_nb as vurf
+from tests.fakes import ScriptedChat
+from tests.graph.helpers import Echo, clip, graph_of, run_with
+
+TWO = {"NODE": [1, 2], "EDGE": {1: [2]}}
+
+
+@pytest.fixture
+def clips_seen():
+    seen = []
+
+    @vurf.module(cache=False)
+    def shades(video: vurf.Video) -> int:
+        """The number of the clip's last frame."""
+        seen.append([int(video.frame_at(time_s)[0, 0, 0]) for time_s in (0, video.duration)])
+        vurf.note("A weak match.")
+        return seen[-1][1]
+
+    return seen
+
+
+@pytest.fixture
+def two_tracked_cars():
+    """The first is in view throughout, and the second, larger one from 1 s on."""
+
+    @vurf.module
+    def track(video: vurf.Video, query: str) -> vurf.Tracks:
+        """Stands in for TRACK."""
+        spans = {1: (0, [0, 0, 8, 6]), 2: (1, [16, 12, 32, 24])}
+        tracks = [
+            vurf.Track(id, query, 1, np.array([start_s, 9.0]), np.array([box, box], float))
+            for id, (start_s, box) in spans.items()
+        ]
+        return vurf.Tracks(query, tuple(tracks), video.source.key)
+
+
+@pytest.mark.parametrize(("window_s", "seen"), [(0, [[0, 0], [10, 10]]), (0.5, [[0, 0], [5, 10]])])
+def test_a_program_sees_its_window_and_its_answer_enters_the_context(window_s, seen, clips_seen):
+    question = {"text": "Shade?", "program": "N=SHADES(video=VIDEO)", "window_s": window_s}
+    run = run_with(
+        model := Echo(), graph_of(TWO, {1: question}), clip(20, 10), ground_truth={1: 10}
+    )
+    assert clips_seen == seen
+    assert model.asked == ["2@0", "2@10"]
+    assert "Q: Shade?\nA: 10\n" in model.calls[1][0].text
+    assert (run[1][1].source, run[1][1].notes) == ("program", ("SHADES: A weak match.",))
+    assert str(run.estimate) == "2 frames: at most 2 model calls, 2 program runs"
+    assert run.scores()[1].value == 0.5
+    assert run.override(2, "mine")[1][1].text == "10"
+    assert clips_seen == seen
+
+
+def test_a_programs_result_is_worded_as_an_allowed_answer(clips_seen):
+    program = ["N=SHADES(video=VIDEO)", 'A=EVAL(expr="{N} > 0")']
+    graph = graph_of(TWO, {1: {"text": "Bright?", "program": program, "answers": ["Yes", "No"]}})
+    assert [answer.text for answer in run_with(Echo(), graph, clip(2))[1]] == ["No", "Yes"]
+
+
+def test_a_faulty_program_is_refused_before_any_call():
+    graph, model = graph_of(TWO, {2: {"text": "?", "program": "N=TRAK(video=VIDEO)"}}), Echo()
+    with pytest.raises(vurf.VurfError, match=r"question 2 cannot run\. Line 1.*TRACK"):
+        run_with(model, graph, clip(1))
+    assert not model.calls
+
+
+def test_a_failing_program_keeps_the_earlier_answers(clips_seen):
+    program = ["N=SHADES(video=VIDEO)", 'A=EVAL(expr="1 / ({N} - 1)")']
+    graph = graph_of(TWO, {2: {"text": "?", "program": program}})
+    with pytest.raises(vurf.VurfError, match=r"Question 2 failed\. Line 2"):
+        run_with(Echo(), graph, clip(2))
+    assert [answer.text for answer in graph.last_run.answers] == ["[1@0]", "-1", "[1@1]"]
+
+
+def test_objects_come_from_track_with_a_close_up_each(two_tracked_cars):
+    graph = graph_of(TWO, {1: {"text": "Is {object} red?", "objects": "car", "max_objects": 3}})
+    model = ScriptedChat("a", "b", "c", "d", "e")
+    run = run_with(model, graph, clip(2), ground_truth={1: {1: {"car #2": "yes"}}})
+    assert [(a.frame, a.question, a.box, a.ground_truth) for a in run[1]] == [
+        (0, "Is car #1 red?", (0, 0, 0.25, 0.25), None),
+        (1, "Is car #1 red?", (0, 0, 0.25, 0.25), None),
+        (1, "Is car #2 red?", (0.5, 0.5, 1, 1), "yes"),
+    ]
+    frame, close_up = model.calls[3][0].images
+    assert close_up.size < frame.size
+    assert "Q: Is car #1 red?\nA: c\nQ: Is car #2 red?\nA: d" in run[2][1].prompt
+    assert str(run.estimate) == "2 frames: at most 8 model calls"
+
+
+def test_the_largest_objects_are_kept_and_the_rest_are_noted(two_tracked_cars):
+    graph = graph_of({"NODE": [1]}, {1: {"text": "{object}?", "objects": "car", "max_objects": 1}})
+    with pytest.warns(vurf.VurfWarning, match="only the 1 largest"):
+        run = run_with(ScriptedChat("a"), graph, clip(2))
+    assert [answer.object for answer in run.answers] == ["car #1", "car #2"]

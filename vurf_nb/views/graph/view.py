@@ -1,0 +1,96 @@
+"""Showing a graph, and following its run from the first event to the last what-if."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from vurf_nb.api.graphs import QuestionGraph
+from vurf_nb.support.events import Progress
+from vurf_nb.views.display import Static, present
+from vurf_nb.views.graph import static
+from vurf_nb.views.markup import Html
+
+if TYPE_CHECKING:
+    from vurf_nb.graph.record import GraphRun
+    from vurf_nb.graph.scores import Scores
+    from vurf_nb.views.graph.widget import GraphWidget
+
+CSS = ("graph/graph.css",)
+
+_MAX_TEXT_CHARACTERS = 12_000
+
+
+def show_graph(shown: "QuestionGraph | GraphRun", static_only: bool = False) -> None:
+    if isinstance(shown, QuestionGraph):
+        GraphView(shown, static_only=static_only).show_structure()
+    else:
+        GraphView(QuestionGraph(shown.job.config), static_only=static_only).show_run(shown)
+
+
+class GraphView:
+    """`on_change` is passed the run that is on show, each time a what-if replaces it."""
+
+    def __init__(
+        self,
+        graph: QuestionGraph,
+        *,
+        static_only: bool = False,
+        judge: Any = False,
+        on_change: Callable[["GraphRun"], None] | None = None,
+    ) -> None:
+        self.widget: GraphWidget | None = None
+        self._graph, self._static_only = graph, static_only
+        self._judge, self._on_change = judge, on_change
+        self._drawn: Html | None = None
+
+    def show_structure(self) -> None:
+        self.widget = present(self._page(None, None), self._new_widget, self._static_only)
+
+    def follow(self, event: object) -> None:
+        """A listener that fills in a widget, which it opens as the run starts."""
+        from vurf_nb.graph.record import GraphUpdated
+
+        if isinstance(event, Progress) and self.widget:
+            self.widget.show_progress(event)
+        elif isinstance(event, GraphUpdated) and not event.finished:
+            if self.widget is None:
+                self.show_structure()
+            if self.widget and event.index is None:
+                self.widget.start(event.run)
+            elif self.widget and event.index is not None:
+                self.widget.advance(event.index)
+
+    def show_run(self, run: "GraphRun") -> None:
+        """If the judge fails, the run is still shown, with the scores that need none."""
+        scores = run.scores()
+        try:
+            if self._judge and not run.error:
+                scores = run.scores(self._judge)
+        finally:
+            page = self._page(run, scores)
+            if self.widget:
+                self.widget.update_twin(page)
+            else:
+                self.widget = present(page, self._new_widget, self._static_only)
+            if self.widget:
+                self.widget.finish(run, scores)
+
+    def _new_widget(self) -> "GraphWidget":
+        from vurf_nb.views.graph.widget import GraphWidget
+
+        return GraphWidget(self._graph.config, self._replace)
+
+    def _replace(self, run: "GraphRun") -> None:
+        self._graph.last_run = run
+        if self._on_change:
+            self._on_change(run)
+        self.show_run(run)
+
+    def _page(self, run: "GraphRun | None", scores: "Scores | None") -> Static:
+        config = self._graph.config
+        if self._drawn is None:
+            self._drawn = static.diagram(config)
+        text = str(run or self._graph)
+        if len(text) > _MAX_TEXT_CHARACTERS:
+            text = f"{text[:_MAX_TEXT_CHARACTERS]}…"
+        text += f"\n{scores}" if scores else ""
+        return Static(static.page(config, self._drawn, run, scores), text, CSS)

@@ -1,0 +1,127 @@
+"""The live graph. The browser asks for frames as it needs them, so a notebook stores few."""
+
+import json
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import traitlets
+
+from vurf_nb.errors import VideoError, VurfError
+from vurf_nb.graph.config import Config
+from vurf_nb.support.events import Progress
+from vurf_nb.views.graph import content, state
+from vurf_nb.views.progress import ProgressLine, progress_bar
+from vurf_nb.views.widget import Widget
+
+if TYPE_CHECKING:
+    from vurf_nb.graph.record import GraphRun
+    from vurf_nb.graph.scores import Scores
+
+_PICTURE_SIDE = 640
+_STORED_FRAMES_BYTES = 30_000
+_UPDATES_A_SECOND = 15
+_FRAMES_AN_UPDATE = 8
+
+
+class GraphWidget(Widget):
+    """`recent` and `picture` carry the newest frames, since a busy kernel answers no request."""
+
+    entry = "graph/widget.js"
+    css = ("graph/graph.css",)
+
+    structure = traitlets.Dict().tag(sync=True)
+    status = traitlets.Dict().tag(sync=True)
+    recent = traitlets.Dict().tag(sync=True)
+    picture = traitlets.Dict().tag(sync=True)
+    run_progress = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, config: Config, on_what_if: Callable[["GraphRun"], None]) -> None:
+        status = {"heading": content.heading(config, None), "frames": 0, "revision": 0}
+        super().__init__(structure=state.structure(config), status=status)
+        self.run: GraphRun | None = None
+        self._on_what_if = on_what_if
+        self._unsent: dict[int, None] = {}
+        self._second, self._updates, self._run_line = 0, 0, ProgressLine()
+
+    def start(self, run: "GraphRun") -> None:
+        self._set_run(run, running=True)
+        self.advance(0)
+
+    def advance(self, index: int) -> None:
+        """Show a frame's new answer. A burst of cached ones is thinned out."""
+        self._unsent[index] = None
+        second = int(time.monotonic())
+        self._updates = self._updates + 1 if second == self._second else 1
+        self._second = second
+        if self._updates <= _UPDATES_A_SECOND:
+            self._show(list(self._unsent)[-_FRAMES_AN_UPDATE:], index)
+            self._unsent.clear()
+
+    def show_progress(self, event: Progress) -> None:
+        """Not the base's bar: its Stop button cannot reach a running cell."""
+        if self._run_line.due(event):
+            self.run_progress = progress_bar(event)
+
+    def finish(self, run: "GraphRun", scores: "Scores") -> None:
+        self._set_run(run, running=False, scores=content.score_table(run.job.config, scores))
+        size, first = 0, []
+        for index in range(len(run.frames)):
+            if (size := size + len(json.dumps(state.frame(run, index)))) > _STORED_FRAMES_BYTES:
+                break
+            first.append(index)
+        self._show(first, 0)
+        self.run_progress = ""
+
+    def get_frames(self, frames: list[int], pictures: list[int]) -> dict[str, Any]:
+        return self._frames(frames) | {"pictures": self._pictures(pictures)}
+
+    def act_override(self, qid: Any, text: str, frame: int | None, object: str | None) -> None:
+        self._on_what_if(self._finished().override(qid, text, frame=frame, object=object))
+
+    def act_use_truth(self, qid: Any, frame: int | None, object: str | None) -> None:
+        self._on_what_if(self._finished().use_ground_truth(qid, frame=frame, object=object))
+
+    def act_reset(self) -> None:
+        run = self._finished()
+        self._on_what_if(run.original or run)
+
+    def _finished(self) -> "GraphRun":
+        if self.run is None or self.status["running"]:
+            raise VurfError("Answers can be changed once the run has ended.")
+        return self.run
+
+    def _set_run(self, run: "GraphRun", running: bool, scores: str = "") -> None:
+        self.run = run
+        self.status = {
+            "heading": content.heading(run.job.config, run, running),
+            "what_if": content.what_if(run),
+            "scores": scores,
+            "frames": len(run.frames),
+            "running": running,
+            "revision": self.status["revision"] + 1,
+        }
+
+    def _show(self, indices: list[int], current: int) -> None:
+        if current not in self.picture:
+            self.picture = self._pictures([current])
+        self.recent = self._frames(indices) | {"current": current}
+
+    def _frames(self, indices: list[int]) -> dict[str, Any]:
+        revision, run = self.status["revision"], self.run  # In this order: a what-if may be ending.
+        frames = {index: state.frame(run, index) for index in indices} if run else {}
+        return {"revision": revision, "frames": frames}
+
+    def _pictures(self, indices: list[int]) -> dict[int, str]:
+        """By index. One that can no longer be read is "", which the widget says."""
+        from vurf_nb.media.preview import jpeg
+
+        pictures = dict.fromkeys(sorted(indices), "")
+        if self.run:
+            times_s = [self.run.frames[index].source_s for index in pictures]
+            decoded = self.run.job.footage.video.frames(times_s, _PICTURE_SIDE)
+            with suppress(VideoError):
+                for index, frame in zip(list(pictures), decoded, strict=True):
+                    pictures[index] = content.data_url(jpeg(frame.pixels, quality=65), "jpeg")
+        return pictures
