@@ -22,6 +22,8 @@ _ASIDE = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 def read_transcript(path: str | Path) -> Transcript:
     """The format is told from the content. Times are those of the whole, untrimmed video."""
     lines = [line.strip() for line in read_text(path, "transcript").split("\n")]
+    if not any(lines[1::2]):  # Converting line ends twice leaves a blank after every line.
+        lines = lines[::2]
     webvtt = any(line.upper().startswith("WEBVTT") for line in lines[:20])
     timings = [n for n, line in enumerate(lines) if _is_timing(line)]
     name = Path(path).name
@@ -66,13 +68,9 @@ def _seconds(hours: str | None, minutes: str, seconds: str, fraction: str | None
 
 
 def _words(lines: list[str], webvtt: bool, last: bool) -> str:
-    """From the lines between two timings, which end with the next cue's number or name."""
-    blocks = re.split(r"\n{2,}", "\n".join(lines).strip("\n"))
-    if not last and lines and lines[-1] and "" in lines and (webvtt or lines[-1].isdigit()):
-        blocks[-1] = blocks[-1].rpartition("\n")[0]
-    elif not last and re.search(r"\n\d+$", "\n".join(blocks[-1:] if lines and lines[-1] else [])):
-        blocks[-1] = blocks[-1].rpartition("\n")[0]  # No blank line comes before the number.
-    elif not last and len(blocks) > 1 and blocks[-1].isdigit():
-        blocks.pop()  # A blank line follows every line.
-    spoken = (block for block in blocks if not (webvtt and _ASIDE.match(block)))
-    return plain_text(" ".join(spoken))
+    """From the lines between two timings, which may end with the next cue's number or name."""
+    if not last and len(lines) > 1 and (lines[-1].isdigit() or (webvtt and not lines[-2])):
+        lines = lines[:-1]
+    blocks = re.split(r"\n{2,}", "\n".join(lines))
+    asides = [webvtt and n > 0 and _ASIDE.match(block) for n, block in enumerate(blocks)]
+    return plain_text(" ".join(b for b, aside in zip(blocks, asides, strict=True) if not aside))

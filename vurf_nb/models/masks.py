@@ -8,7 +8,7 @@ from vurf_nb.media.tracks import Box
 from vurf_nb.models.roles import role
 
 
-@role("masks", "vurf_nb.models.backends.segment_anything:SegmentAnything")
+@role("masks", "vurf_nb.models.backends.mask_loader:NamedMaskModel")
 class MaskModel(Protocol):
     """Outlines the object in a box of an RGB image, which shows the box and a margin round it.
 

@@ -1,1 +1,1 @@
-"""Reading video files with PyAV. All but `layout` import it, so they are loaded on first use."""
+"""Reading video files with PyAV. The parts that import it are loaded on first use."""

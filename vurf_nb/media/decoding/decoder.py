@@ -91,7 +91,7 @@ class Decoder:
 
     def _read(self) -> Any:
         if packet := next(self._packets, None):
-            # No later packet is shown before this one is decoded. Matroska may not say when that is.
+            # No later packet is shown before this one is decoded. Matroska may not say when.
             self._read_to = packet.pts - 1 / self.tick_s if packet.dts is None else packet.dts
             self._unseen.append(packet.pts)
         return packet

@@ -1,17 +1,28 @@
 """HDR frames as ordinary ones. Read as they are, they look grey and washed out."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 
 _PQ, _HLG = 16, 18  # Transfer characteristics, as ITU-T H.273 numbers them.
-HDR_TRANSFERS = (_PQ, _HLG)
+_UNSPECIFIED, _BT2020_MATRIX = 2, 9
 
 _WHITE_NITS, _PEAK_NITS = 203, 1000
 _KNEE = 0.5  # Light below this share of white is left as it is.
 _BT2020_TO_BT709 = np.array(
     [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]]
 )
+
+
+def hdr_transfer(frame: Any) -> int | None:
+    """Which HDR curve a decoded frame is in, if any."""
+    if frame.color_trc in (_PQ, _HLG):
+        return frame.color_trc
+    # VP9 has no room for the tag, so it is lost if the container drops it. Deep BT.2020 that
+    # says nothing else is nearly always HDR10.
+    untagged = frame.color_trc == _UNSPECIFIED and frame.colorspace == _BT2020_MATRIX
+    return _PQ if untagged and frame.format.components[0].bits > 8 else None
 
 
 def tone_map(signal: np.ndarray, transfer: int) -> np.ndarray:

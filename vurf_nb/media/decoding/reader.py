@@ -11,7 +11,7 @@ from av.video.reformatter import VideoReformatter
 
 from vurf_nb.errors import VideoError
 from vurf_nb.media.decoding.decoder import Decoder
-from vurf_nb.media.decoding.hdr import HDR_TRANSFERS, tone_map
+from vurf_nb.media.decoding.hdr import hdr_transfer, tone_map
 from vurf_nb.media.decoding.layout import Layout
 from vurf_nb.media.frames import TIME_SLACK_S, Frame, Size
 from vurf_nb.support.events import note
@@ -59,13 +59,13 @@ class _Reader:
         return decoded.pts * self.decoder.tick_s - self._layout.origin_s
 
     def convert(self, decoded: Any) -> Frame:
-        hdr = decoded.color_trc in HDR_TRANSFERS
+        hdr = hdr_transfer(decoded)
         # Scaling on one thread leaves the others to the decoder.
         pixels = self._scaler.reformat(
             decoded, *self._coded_size, "rgb48le" if hdr else "rgb24", threads=1
         ).to_ndarray()
         if hdr:
-            pixels = tone_map(pixels, decoded.color_trc)
+            pixels = tone_map(pixels, hdr)
         elif decoded.format.name == "rgb24":  # It may be the decoder's own buffer.
             pixels = pixels.copy()
         return Frame(self.time_of(decoded), _upright(pixels, self._layout))

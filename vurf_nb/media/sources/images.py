@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from vurf_nb.errors import VideoError
+from vurf_nb.media.decoding.diagnosis import diagnosis
 from vurf_nb.media.frames import Size, check_size, letterbox, size_of
 from vurf_nb.media.sources.base import NumberedSource
 from vurf_nb.media.sources.content import content_key, unchanged
@@ -95,4 +96,4 @@ def _opened(path: Path) -> Iterator[Any]:
     except Image.DecompressionBombError as error:
         raise VideoError(f"{path} is over the limit of 8192 x 8192 pixels.") from error
     except (OSError, ValueError, SyntaxError, EOFError) as error:
-        raise VideoError(f"{path} is not an image, or is damaged. Replace or remove it.") from error
+        raise VideoError(f"{path} {diagnosis(path)}") from error

@@ -107,7 +107,7 @@ def _widened(shares: np.ndarray, size: Size) -> np.ndarray:
     """The corners in pixels, with a margin."""
     corners = shares * size
     margin = max(4, _MARGIN * np.ptp(corners, axis=0).max())
-    return np.clip(np.rint(corners + [[-margin], [margin]]), 0, size).astype(int)
+    return np.clip(np.rint(corners + np.array([[-margin], [margin]])), 0, size).astype(int)
 
 
 def _softened(mask: np.ndarray) -> np.ndarray:

@@ -30,7 +30,7 @@ def subjects(video: Video, tracks: Tracks, meanwhile: str) -> Tracks:
     placed = list(_placed(tracks, video.source))
     if not placed:
         raise VurfError(
-            f"{tracks.query!r} was tracked in other footage than {video.name}. Track it in this one."
+            f"{tracks.query!r} was tracked in other footage than {video.name}. Track it here."
         )
     times_s = np.linspace(video.start_s, video.end_s, round(video.duration / _STEP_S) + 3)
     seen = np.array([~np.isnan(track.boxes_at(times_s)[:, 0]) for track in placed])

@@ -1,0 +1,151 @@
+"""Reading and saving video: against decord, against a plain transcode, and against length.
+
+python benchmarks/video.py [--data ../shared/data] [--only sampling length saving]
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import median
+
+import av
+
+import vurf_nb as vurf
+from vurf_nb.media import frame_cache
+from vurf_nb.media.saving import X264_OPTIONS
+from vurf_nb.support.store import fresh_results
+
+FRAMES = 16
+TRACK = 'WHO=TRACK(video=VIDEO,query="person")'
+BLUR = f"{TRACK}\nEDIT=BGBLUR(video=VIDEO,track=WHO)"
+IN_A_NEW_PROCESS = """
+import resource, sys, time, av, cv2, vurf_nb.media.preview as previews
+from vurf_nb import Video
+started = time.perf_counter()
+video = Video(sys.argv[1])
+opened = time.perf_counter()
+list(video.frames(video.sample_times(16), 512))
+sampled = time.perf_counter()
+size = len(previews.preview(video).data)
+peak = open("/proc/self/status").read().split("VmHWM:")[1].split()[0]
+print(opened - started, sampled - opened, time.perf_counter() - sampled, size / 1e6, int(peak) / 1024)
+"""
+
+
+def seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def repeated(source: Path, minutes: float, folder: Path) -> Path:
+    """The clip over and over, with its own encoding and keyframes."""
+    target, length_s = folder / f"{source.stem}, {minutes} min.mp4", vurf.Video(source).duration
+    with av.open(str(target), "w") as long, av.open(str(source)) as first:
+        stream = long.add_stream_from_template(first.streams.video[0])
+        for lap in range(round(minutes * 60 / length_s)):
+            with av.open(str(source)) as short:
+                for packet in (packet for packet in short.demux(video=0) if packet.size):
+                    shift = round(lap * length_s / packet.time_base)
+                    packet.pts, packet.dts = packet.pts + shift, packet.dts + shift
+                    packet.stream = stream
+                    long.mux(packet)
+    return target
+
+
+def middles(length: float) -> list[float]:
+    return [(n + 0.5) * length / FRAMES for n in range(FRAMES)]
+
+
+def sample_with_ours(path: Path) -> None:
+    frame_cache.clear()
+    with fresh_results():
+        video = vurf.Video(path)
+    list(video.frames(middles(video.duration)))
+
+
+def sample_with_decord(path: Path) -> None:
+    import decord
+
+    reader = decord.VideoReader(str(path))
+    reader.get_batch([int(index) for index in middles(len(reader))]).asnumpy()
+
+
+def sampling(videos: Path, scratch: Path) -> Iterator[str]:
+    yield "| File | Ours (s) | decord (s) | Ratio |\n|---|---|---|---|"
+    short = [videos / f"{name}.mp4" for name in ("room_01", "outdoor_03", "drive_02")]
+    long = [repeated(videos / f"{name}.mp4", 10, scratch) for name in ("room_01", "shelf_01")]
+    for path in short + long:
+        pair = sample_with_ours, sample_with_decord
+        laps = [[seconds(lambda: way(path)) for way in pair] for _ in range(5)]  # noqa: B023
+        ours, theirs = map(median, zip(*laps, strict=True))
+        yield f"| {path.stem} | {ours:.2f} | {theirs:.2f} | {ours / theirs:.2f} |"
+
+
+def length(videos: Path, scratch: Path) -> Iterator[str]:
+    yield "| Minutes | Open (s) | Sample (s) | Preview (s) | Preview (MB) | Peak memory (MB) |"
+    yield "|---|---|---|---|---|---|"
+    for minutes in (6, 60):
+        path = repeated(videos / "shelf_01.mp4", minutes, scratch)
+        empty_cache = os.environ | {"VURF_CACHE_DIR": str(scratch / "cache")}
+        printed = subprocess.check_output(
+            [sys.executable, "-c", IN_A_NEW_PROCESS, path], env=empty_cache
+        )
+        *figures, peak_mb = map(float, printed.split())
+        yield f"| {minutes} | {' | '.join(f'{x:.2f}' for x in figures)} | {peak_mb:.0f} |"
+
+
+def transcode(source: Path, target: Path, options: dict[str, str]) -> None:
+    """The picture alone, with every core for decoding and for encoding."""
+    with av.open(str(source)) as old, av.open(str(target), "w") as new:
+        picture = old.streams.video[0]
+        stream = new.add_stream("libx264", picture.average_rate, options=dict(options))
+        stream.width, stream.height = picture.width, picture.height
+        picture.thread_type, stream.thread_type = "AUTO", "FRAME"
+        for frame in old.decode(picture):
+            frame.pict_type = av.video.frame.PictureType.NONE
+            new.mux(stream.encode(frame))
+        new.mux(stream.encode(None))
+
+
+def saving(videos: Path, scratch: Path) -> Iterator[str]:
+    source, target = videos / "outdoor_03.mp4", scratch / "saved.mp4"
+    with fresh_results():
+        vurf.run(BLUR, vurf.Video(source).trim(0, 0.3))  # Loads the models.
+        run = vurf.run(BLUR, source)
+    track_s, masks_s = (step.seconds for step in run.steps)
+    save_s = seconds(lambda: run.answer.save(target))
+    same_s = seconds(lambda: transcode(source, target, X264_OPTIONS))
+    default_s = seconds(lambda: transcode(source, target, {}))
+    yield "| Work | Seconds | Over our settings' transcode | Over the default transcode |"
+    yield "|---|---|---|---|"
+    for work, taken_s in {
+        "Transcode, our x264 settings": same_s,
+        "Transcode, x264's defaults": default_s,
+        "Save": save_s,
+        "Masks and save": masks_s + save_s,
+        "Track, masks and save": track_s + masks_s + save_s,
+    }.items():
+        yield f"| {work} | {taken_s:.1f} | {taken_s / same_s:.1f} | {taken_s / default_s:.1f} |"
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (sampling, length, saving)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    arguments = parser.parse_args()
+    for name in arguments.only:
+        with tempfile.TemporaryDirectory() as scratch:
+            for row in parts[name](arguments.data / "videos", Path(scratch)):
+                print(row, flush=True)
+        print()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,217 @@
+"""Edits on a drawn scene, where the true outline is known; then on real footage."""
+
+import json
+from itertools import pairwise
+
+import cv2
+import numpy as np
+import pytest
+
+import vurf_nb as vurf
+from tests.media.clips import number_on, numbered_array, write_clip
+from vurf_nb.errors import ModelError, VurfError, VurfWarning
+from vurf_nb.media.interval import Interval
+from vurf_nb.media.masks import Masks
+from vurf_nb.media.tracks import Track, Tracks
+from vurf_nb.media.video import Video
+from vurf_nb.models.backends import mask_loader
+from vurf_nb.models.masks import MaskModel
+from vurf_nb.models.roles import model_for
+from vurf_nb.modules.editing import bgblur, colorpop, concat, crop
+from vurf_nb.settings import Settings, resolve
+from vurf_nb.support import codec
+from vurf_nb.support.events import collect_notes
+
+FPS, RADIUS = 20, 30
+TIMES = np.arange(40) / FPS
+GRAIN = np.random.default_rng(0).integers(0, 100, (90, 160), np.uint8).repeat(2, 0).repeat(2, 1)
+
+
+def middle(time_s):
+    return np.array([50 + 100 * time_s, 90 + 20 * np.sin(3 * time_s)]).round().astype(int)
+
+
+def disc(time_s, radius=RADIUS):
+    return cv2.circle(np.zeros((180, 320), np.uint8), middle(time_s).tolist(), radius, 1, -1) > 0
+
+
+def drawn(time_s):
+    """A red, grainy ball that rolls over green, grainy ground."""
+    ground = np.dstack([GRAIN, GRAIN + 120, GRAIN])
+    grain = np.roll(GRAIN, middle(time_s)[::-1], (0, 1))
+    return np.where(disc(time_s)[..., None], np.dstack([grain + 150, grain, grain]), ground)
+
+
+SCENE = Video(np.stack([drawn(time_s) for time_s in TIMES]), fps=FPS)
+
+
+def ball(times_s=(*TIMES, 2), jitter_px=0):
+    noise = np.random.default_rng(1).normal(0, jitter_px, (len(times_s), 4))
+    boxes = np.array([[*middle(t) - RADIUS, *middle(t) + RADIUS] for t in times_s]) + noise
+    return Tracks("ball", (Track(1, "ball", 1, np.array(times_s), boxes),), SCENE.source.key)
+
+
+class RedThings:
+    calls = 0
+
+    def mask(self, image, box):
+        self.calls += 1
+        return (image[..., 0] > image[..., 1]).astype(float)
+
+
+def colourful(pixels):
+    return np.ptp(pixels.astype(int), axis=2) > 60
+
+
+def detail(pixels, where):
+    return np.abs(cv2.Laplacian(pixels[..., 1], cv2.CV_32F))[where].mean()
+
+
+def iou(a, b):
+    return (a & b).sum() / (a | b).sum()
+
+
+def test_every_frame_has_the_outline_though_the_model_saw_few():
+    popped = colorpop(SCENE, ball(), model=(model := RedThings()))
+    assert model.calls <= 8
+    for time_s, pixels in popped.frames(TIMES):
+        assert iou(colourful(pixels), disc(time_s)) > 0.88  # Its box would score 0.79.
+        core = disc(time_s, RADIUS - 4)
+        assert np.array_equal(pixels[core], drawn(time_s)[core])
+
+
+def test_the_background_is_blurred_with_a_soft_edge_and_no_glow():
+    pixels = bgblur(SCENE, ball(), model=RedThings()).frame_at(0.7)
+    outside, core = ~disc(0.7, RADIUS + 5), disc(0.7, RADIUS - 4)
+    assert detail(pixels, outside) < 0.05 * detail(drawn(0.7), outside)
+    assert np.array_equal(pixels[core], drawn(0.7)[core])
+    assert pixels[outside & disc(0.7, RADIUS + 8), 0].mean() == pytest.approx(50, abs=4)
+    alpha = bgblur(SCENE, ball(), model=RedThings())._edits.backdrops[0].masks.alpha_at(0.7)
+    assert ((alpha > 0) & (alpha < 255)).sum() > 2 * np.pi * RADIUS / 2
+
+
+def test_a_crop_keeps_the_object_in_view_and_does_not_shake():
+    shaky = ball(jitter_px=3)
+    cropped = crop(SCENE, shaky)
+    assert max(cropped.size) < 130
+    regions = np.array([cropped.region_at(time_s) for time_s in TIMES])
+    assert np.abs(np.diff(regions, 2, axis=0)).max() < 1
+    assert np.abs(np.diff(shaky.tracks[0].boxes, 2, axis=0)).max() > 10
+    for time_s, region in zip(TIMES, regions, strict=True):
+        assert (region[:2] <= middle(time_s) - RADIUS).all()
+        assert (region[2:] >= middle(time_s) + RADIUS).all()
+        assert (region >= 0).all() and (region[2:] <= (320, 180)).all()
+
+
+@pytest.mark.parametrize("max_side", [None, 40])
+def test_region_at_says_what_a_cropped_frame_shows(max_side):
+    cropped = crop(SCENE, ball())
+    ((_, pixels),) = cropped.frames([1.0], max_side)
+    share = (np.argwhere(pixels[..., 0] > pixels[..., 1]).mean(axis=0) + 0.5) / pixels.shape[:2]
+    low, high = np.reshape(cropped.region_at(1.0), (2, 2))
+    assert low + share[::-1] * (high - low) == pytest.approx(middle(1.0) + 0.5, abs=1)
+
+
+def test_edits_compose_in_any_order_and_survive_storage(tmp_path):
+    tracks, model = ball(), RedThings()
+    one = colorpop(crop(SCENE, tracks), tracks, model=model).trim(0.5, 1.5)
+    other = crop(colorpop(SCENE, tracks, model=model), tracks).trim(0.5, 1.5)
+    assert one == other
+    stored = codec.decode(json.loads(json.dumps(codec.encode(one))))
+    saved = Video(concat(stored, stored).save(tmp_path / "twice.mp4"))
+    assert (saved.duration, saved.size) == (pytest.approx(2), one.size)
+    assert iou(colourful(saved.frame_at(1.3)), colourful(one.frame_at(0.3))) > 0.9
+
+
+def test_a_track_from_one_clip_applies_to_a_joined_one():
+    joined = concat(Video(np.zeros((10, 360, 360, 3), np.uint8), fps=10), SCENE.trim(1, 2))
+    with pytest.warns(VurfWarning, match="not tracked for 1.0 s of 2.0 s"):
+        pixels = colorpop(joined, ball(), model=RedThings()).frame_at(1.5)
+    red = joined.frame_at(1.5)[..., 0] > joined.frame_at(1.5)[..., 1]
+    assert iou(colourful(pixels), red) > 0.85
+
+
+def test_frames_without_the_object_are_all_background_and_the_user_is_told():
+    with pytest.warns(VurfWarning, match="Meanwhile the whole frame is grey"):
+        popped = colorpop(SCENE, ball(TIMES[:20]), model=RedThings())
+    assert colourful(popped.frame_at(0.95)).any()
+    assert not colourful(popped.frame_at(1.0)).any()
+
+
+@pytest.mark.parametrize("edit", [crop, bgblur, colorpop])
+@pytest.mark.parametrize(
+    ("video", "tracks", "cause"),
+    [
+        (SCENE, Tracks("cat", (), SCENE.source.key), "no track of 'cat', so the video was not"),
+        (Video(numbered_array(3)), ball(), "other footage"),
+        (SCENE.trim(1.5, 2), ball(TIMES[:20]), "does not reach this clip"),
+    ],
+)
+def test_an_edit_with_nothing_to_work_on_is_refused(edit, video, tracks, cause):
+    with pytest.raises(VurfError, match=cause):
+        edit(video, tracks, **({} if edit is crop else {"model": RedThings()}))
+
+
+def test_a_still_image_can_be_edited():
+    still = Video(drawn(0))
+    track = Track(1, "ball", 1, np.zeros(1), ball().tracks[0].boxes[:1])
+    with collect_notes():
+        tracks = Tracks("ball", (track,), still.source.key)
+        edited = crop(colorpop(still, tracks, model=RedThings()), tracks)
+    assert colourful(edited.frame_at(0)).sum() == pytest.approx(disc(0).sum(), rel=0.15)
+
+
+def test_concat_plays_one_clip_after_the_other(tmp_path):
+    first = Video(write_clip(tmp_path / "a.mp4", 50)).trim(1, 2)
+    second = Video(write_clip(tmp_path / "b.webm", 20, fps=10, first=300, size=(96, 32)))
+    joined = vurf.run("BOTH=CONCAT(video1=VIDEO1,video2=VIDEO2)", first, second).answer
+    assert (joined.duration, joined.size, joined.fps) == (3, (192, 64), 25)
+    assert [number_on(joined.frame_at(t)) for t in (0, 0.99, 1, 2.5, 3)] == [25, 49, 300, 315, 319]
+    assert joined.locate(Interval(0.5, 1.5, first.source.key)) == (0, 0.5)
+    assert joined.locate(Interval(0.5, 1.5, second.source.key)) == (1.5, 2.5)
+    assert number_on(concat(joined.trim(0.8, 1.2), first).frame_at(0.3)) == 301
+
+
+def test_joining_without_end_is_refused():
+    with pytest.raises(VurfError, match="At most 256"):
+        video = SCENE
+        for _ in range(40):
+            video = concat(video, video)
+
+
+@pytest.mark.models
+def test_the_dog_stays_sharp_and_the_garden_does_not(data):
+    clip = Video(data / "videos" / "outdoor_03.mp4").trim(5, 6)
+    program = 'DOG=TRACK(video=VIDEO,query="dog")\nEDIT=BGBLUR(video=VIDEO,track=DOG)'
+    run = vurf.run(program, clip)
+    (masks,) = (shown for shown in run.steps[1].evidence if isinstance(shown, Masks))
+    times, (dog,) = masks.times_s[::3], run.steps[0].value
+    for (time_s, before), (_, after) in zip(
+        clip.frames(times), run.answer.frames(times), strict=True
+    ):
+        left, top, right, bottom = dog.box_at(time_s)
+        kept = cv2.resize(masks.alpha_at(time_s), clip.size) == 255
+        assert 0.25 < kept.sum() / ((right - left) * (bottom - top)) < 0.8
+        assert np.abs(after[kept].astype(int) - before[kept]).mean() < 0.5
+        assert detail(after, np.s_[:250, :300]) < 0.1 * detail(before, np.s_[:250, :300])
+        assert cv2.contourArea(np.array(max(masks.outlines_at(time_s), key=len))) > 0.8 * kept.sum()
+    shapes = [masks.alpha_at(time_s) > 127 for time_s in masks.times_s]
+    assert min(iou(a, b) for a, b in pairwise(shapes)) > 0.7
+
+
+@pytest.mark.models
+def test_a_stand_in_outlines_a_cup_when_the_default_cannot_be_had(data, monkeypatch):
+    def config(name, real=mask_loader.model_config):
+        if name == Settings.masks:
+            raise ModelError("not served")
+        return real(name)
+
+    image = Video(data / "videos" / "table_01.mp4").frame_at(0)[230:600, 780:1090]
+    red = (image[..., 0] > 140) & (image[..., 1] < 75)
+    left, top, width, height = cv2.boundingRect(cv2.erode(np.uint8(red), np.ones((5, 5))))
+    box = left, top, left + width, top + height
+    assert iou(model_for(MaskModel, resolve()).mask(image, box) > 0.5, red) > 0.85
+    monkeypatch.setattr(mask_loader, "model_config", config)
+    with pytest.warns(VurfWarning, match="rougher masks"):
+        rough = model_for(MaskModel, resolve()).mask(image, box)
+    assert iou(cv2.resize(rough, red.shape[::-1]) > 0, red) > 0.8
