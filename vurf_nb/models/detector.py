@@ -9,10 +9,13 @@ import numpy as np
 from vurf_nb.media.tracks import Box
 from vurf_nb.models.roles import role
 
+CONFIDENT = 0.5
+"""From this score up, a detection is likelier right than wrong."""
+
 
 @dataclass(frozen=True)
 class Detection:
-    """`box` is in the image's pixels. From a `score` of 0.5 up it is likelier right than wrong."""
+    """`box` is in the image's pixels. `score` is from 0 to 1."""
 
     label: str
     score: float

@@ -13,7 +13,7 @@ from vurf_nb.models.backends.image_cache import image_key
 from vurf_nb.models.backends.litert_runtime import LiteModel
 from vurf_nb.models.backends.residency import resident
 from vurf_nb.settings import Settings
-from vurf_nb.support.downloads import package_files
+from vurf_nb.support.wheels import package_files
 
 _VERSION = 1
 _BY_NAME = "blazepose"

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from vurf_nb.errors import ModelError
 from vurf_nb.models.backends.hub import model_config
 from vurf_nb.models.backends.image_cache import image_key
 from vurf_nb.models.backends.torch_runtime import Loaded, TorchBackend
@@ -20,6 +22,12 @@ _OPEN_VOCABULARY = {
     "owlvit": 0.1, "owlv2": 0.2, "grounding-dino": 0.35, "mm-grounding-dino": 0.35,
     "omdet-turbo": 0.3,
 }  # fmt: skip
+_NO_CLASS = "N/A"
+# COCO numbers these classes but has no boxes of them, so a model would always find none.
+_NEVER_LABELLED_IN_COCO = {
+    "street sign", "hat", "shoe", "eye glasses", "plate", "mirror", "window", "desk", "door",
+    "blender",
+}  # fmt: skip
 
 Row = tuple[int, float, float, float, float, float]
 """The index of a label, its score, and a box."""
@@ -33,19 +41,28 @@ class TransformersDetector(TorchBackend):
     """With fixed classes, a frame's detections are cached once for all queries."""
 
     @cached_property
-    def classes(self) -> tuple[str, ...] | None:
+    def _names(self) -> tuple[str, ...]:
+        """By index. Empty for an open vocabulary."""
         config = model_config(self.name)
         if config.get("model_type") in _OPEN_VOCABULARY:
-            return None
+            return ()
         named = {int(index): name for index, name in config.get("id2label", {}).items()}
-        return tuple(named.get(index, "N/A") for index in range(max(named, default=-1) + 1))
+        if not named:
+            raise ModelError(f"{self.name} names no classes, so it cannot be the detector.")
+        return tuple(named.get(index, _NO_CLASS) for index in range(max(named) + 1))
+
+    @cached_property
+    def classes(self) -> tuple[str, ...] | None:
+        is_coco = len(self._names) == 91 and self._names[-1] == "toothbrush"
+        unlearnt = {_NO_CLASS} | (_NEVER_LABELLED_IN_COCO if is_coco else set())
+        return tuple(name for name in self._names if name not in unlearnt) or None
 
     @property
     def model_class(self) -> str:  # type: ignore[override]
         return f"AutoModelFor{'ZeroShot' if self.classes is None else ''}ObjectDetection"
 
     def detect(self, image: np.ndarray, labels: Sequence[str]) -> list[Detection]:
-        names = self.classes or tuple(labels)
+        names = self._names or tuple(labels)
         identity = f"{_VERSION}|{self.identity}|{_INPUT_SIZE}|{'' if self.classes else names}"
         rows = self.settings.store.memo_array(
             "detections", image_key(identity, image), lambda: self._rows(image, names)
@@ -118,8 +135,7 @@ def _fold_batch_norms(model: Any) -> None:
     import torch
 
     for parent in list(model.modules()):
-        children = list(parent.named_children())
-        for (_, conv), (name, norm) in zip(children, children[1:], strict=False):
+        for (_, conv), (name, norm) in pairwise(list(parent.named_children())):
             if isinstance(conv, torch.nn.Conv2d) and "FrozenBatchNorm" in type(norm).__name__:
                 scale = norm.weight.float() * (norm.running_var.float() + 1e-5).rsqrt()
                 before = 0 if conv.bias is None else conv.bias.data.float()

@@ -1,21 +1,24 @@
 """POSE and CLASSIFY."""
 
-from collections.abc import Sequence
 from typing import Annotated
 
 from vurf_nb.errors import VurfError
-from vurf_nb.media.poses import Poses
+from vurf_nb.media.poses import Poses, Postures
 from vurf_nb.media.tracks import Tracks
 from vurf_nb.media.video import Video
 from vurf_nb.models.detector import Detector
 from vurf_nb.models.grounder import Grounder
 from vurf_nb.models.pose import PoseModel
 from vurf_nb.modules.posture.estimating import estimate
+from vurf_nb.modules.posture.labelling import by_keypoints, by_looks, postures_meant
+from vurf_nb.modules.posture.spans import FALL, posture_spans, verdict
 from vurf_nb.modules.tracking.following import follow
 from vurf_nb.modules.tracking.query import read_queries
 from vurf_nb.runtime.definition import Setting
 from vurf_nb.runtime.registry import module
-from vurf_nb.support.events import note
+from vurf_nb.support.events import attach, note
+
+_UNKNOWN = "unknown"
 
 
 @module(aliases=["POSE_DETECT"])
@@ -45,6 +48,28 @@ def pose(
 
 
 @module
-def classify(pose: Poses, labels: Sequence[str] | None = None, *, grounder: Grounder) -> str:
-    """The posture: standing, sitting, lying, bending, walking or falling, or one of `labels`."""
-    raise NotImplementedError
+def classify(pose: Poses, labels: list[str] | None = None, *, grounder: Grounder) -> str:
+    """The posture: standing, sitting, lying, bending, walking or falling, or one of `labels`.
+
+    A fall anywhere in the clip gives falling. Otherwise it is what the most prominent person does
+    for longest.
+    """
+    if labels and not (len(labels) > 1 and all(isinstance(x, str) and x.strip() for x in labels)):
+        raise VurfError(f"CLASSIFY needs two or more texts as labels to pick from, not {labels}.")
+    spans = [span for person in pose.people for span in posture_spans(person)]
+    if not spans:
+        note("No person's trunk was seen, so there is no posture to tell.")
+        return _UNKNOWN
+    if labels and all(map(postures_meant, labels)):
+        seen, spans = spans, by_keypoints(spans, labels)
+        if not spans:
+            note("The posture is none of the labels.")
+            spans = seen
+    elif labels:
+        if pose.video is None:
+            raise VurfError("These labels need the video, and the poses have none. Use POSE's.")
+        spans = by_looks(pose, pose.video, spans, labels, grounder)
+    attach(Postures(tuple(spans), pose.source))
+    return verdict(
+        spans, [name for name in (FALL, *(labels or ())) if postures_meant(name) == {FALL}]
+    )

@@ -1,18 +1,15 @@
-"""Picking trails by what the grounder sees: their class, a kind of person, or a description."""
+"""Picking trails by what the grounder sees: a kind of person, or a description."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from vurf_nb.modules.tracking.portraits import Portraits
+from vurf_nb.modules.tracking.portraits import CLEAR_LOG_ODDS, Portraits
 from vurf_nb.modules.tracking.query import Query
 from vurf_nb.modules.tracking.trail import Trail
 from vurf_nb.modules.tracking.vocabulary import COLOURS
 from vurf_nb.support.events import note
 
-_CLEAR_LOG_ODDS = 1.5
-_SURE_SHARE = 0.7
-_POSSIBLE_SHARE = 0.05
 _PEOPLE = ("man", "woman", "boy", "girl", "baby")
 # "Girl" and "boy" are also said of grown people, so they rule out only the other sex.
 _FITTING = {
@@ -21,24 +18,10 @@ _FITTING = {
 }  # fmt: skip
 
 
-def of_class(trails: Sequence[Trail], labels: Sequence[str], portraits: Portraits) -> list[Trail]:
-    """Where the detector wavers between labels, as it does from odd angles, the grounder decides."""
-    shares = {trail: trail.score(labels) / trail.score(trail.votes) for trail in trails}
-    sure = [trail for trail in trails if shares[trail] >= _SURE_SHARE]
-    doubtful = [trail for trail in trails if _POSSIBLE_SHARE <= shares[trail] < _SURE_SHARE]
-    portraits.of(doubtful)
-    for trail in doubtful:
-        rivals = [label for label, _ in trail.votes.most_common(4) if label not in labels]
-        (odds,) = _log_odds([trail], labels, rivals, portraits)
-        if odds + np.log(shares[trail] / (1 - shares[trail])) > 0:
-            sure.append(trail)
-    return sure
-
-
 def by_kind(trails: Sequence[Trail], query: Query, portraits: Portraits) -> list[Trail]:
     fitting = _FITTING[query.kind]
-    odds = _log_odds(trails, fitting, [kind for kind in _PEOPLE if kind not in fitting], portraits)
-    return _keep(trails, odds, query.noun, query.single, least=-_CLEAR_LOG_ODDS)
+    odds = portraits.log_odds(trails, fitting, [kind for kind in _PEOPLE if kind not in fitting])
+    return _keep(trails, odds, query.noun, query.single, least=-CLEAR_LOG_ODDS)
 
 
 def by_description(trails: Sequence[Trail], query: Query, portraits: Portraits) -> list[Trail]:
@@ -50,24 +33,17 @@ def by_description(trails: Sequence[Trail], query: Query, portraits: Portraits) 
         " ".join(other if word in COLOURS and word != query.noun else word for word in words)
         for other in others
     ]
-    odds = _log_odds(trails, [query.description], rivals or [query.noun], portraits)
+    odds = portraits.log_odds(trails, [query.description], rivals or [query.noun])
     return _keep(trails, odds, query.description, query.single, least=0.0)
-
-
-def _log_odds(
-    trails: Sequence[Trail], fitting: Sequence[str], rivals: Sequence[str], portraits: Portraits
-) -> np.ndarray:
-    logits = portraits.logits(trails, [*fitting, *rivals])
-    return logits[:, : len(fitting)].max(1) - logits[:, len(fitting) :].max(1)
 
 
 def _keep(
     trails: Sequence[Trail], odds: np.ndarray, wanted: str, single: bool, least: float
 ) -> list[Trail]:
     """Those above `least`. When one object is meant, a clear match or else the best will do."""
-    kept, doubtful = odds > least, np.abs(odds) < _CLEAR_LOG_ODDS
+    kept, doubtful = odds > least, np.abs(odds) < CLEAR_LOG_ODDS
     if single:
-        clear = odds >= _CLEAR_LOG_ODDS
+        clear = odds >= CLEAR_LOG_ODDS
         kept = clear if clear.any() else doubtful & (odds == odds.max())
     if not kept.all():
         note(f"{(~kept).sum()} of {len(trails)} tracks did not look like {wanted!r}: left out.")

@@ -29,6 +29,11 @@ def iou(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return shared / (area(first) + area(second) - shared)
 
 
+def nesting(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The share of the smaller box that lies in the larger."""
+    return shared_area(first, second) / np.minimum(area(first), area(second))
+
+
 def distance(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Between the centres, with the boxes' mean side as the unit."""
     side = (np.sqrt(area(first)) + np.sqrt(area(second))) / 2

@@ -8,8 +8,9 @@ from vurf_nb.media.tracks import Track
 from vurf_nb.media.video import Video
 from vurf_nb.models.detector import Detector
 from vurf_nb.models.grounder import Grounder
-from vurf_nb.modules.tracking import appearance, conditions, joining
+from vurf_nb.modules.tracking import appearance, conditions, joining, vetting
 from vurf_nb.modules.tracking import boxes as geometry
+from vurf_nb.modules.tracking.duplicates import without_duplicates
 from vurf_nb.modules.tracking.linking import link
 from vurf_nb.modules.tracking.portraits import Portraits
 from vurf_nb.modules.tracking.query import Query
@@ -17,7 +18,6 @@ from vurf_nb.modules.tracking.scanning import scan
 from vurf_nb.modules.tracking.trail import LONGEST_GAP_S, Trail
 from vurf_nb.support.events import note
 
-_SURE = 0.85
 _SURE_SIGHTINGS = 2
 
 
@@ -29,7 +29,9 @@ def follow(
     asked = [label for query in queries for label in (*query.labels, *query.mounts)]
     # Every class is followed, since an object may be mistaken for another in some frames.
     labels = getattr(detector, "classes", None) or tuple(dict.fromkeys(asked))
-    trails = [t for t in link(scan(video, detector, labels, fps)) if t.score(asked) > 0]
+    linked = link(scan(video, detector, labels, asked, fps))
+    trails = [trail for trail in linked if trail.score(asked) or len(trail.sighted) > 1]
+    trails = joining.join_missed(trails, 1 / min(fps, video.fps))
     needed = _SURE_SIGHTINGS if video.duration * min(fps, video.fps) > 3 else 1
     found: dict[Trail, str] = {}
     for query in queries:
@@ -56,17 +58,12 @@ def _as_track(number: int, label: str, trail: Trail, video: Video, fps: float) -
 
 
 def _objects(trails: list[Trail], query: Query, portraits: Portraits, needed: int) -> list[Trail]:
-    likely = [t for t in trails if _is_real(t, needed) or t.score(query.labels) >= 0.5]
-    pieces = joining.without_duplicates(appearance.of_class(likely, query.labels, portraits))
-    whole = [trail for trail in joining.join_hidden(pieces) if _is_real(trail, needed)]
+    pieces = without_duplicates(vetting.of_class(trails, query.labels, portraits, needed))
+    whole = vetting.real(joining.join_hidden(pieces), query.labels, portraits, needed)
     objects = joining.join_returns(whole, portraits)
     if returns := len(whole) - len(objects):
         note(f"By looks alone, {returns} of {len(whole)} appearances were taken to be returns.")
     return objects
-
-
-def _is_real(trail: Trail, needed: int) -> bool:
-    return sum(score >= _SURE for _, score in trail.sighted) >= needed
 
 
 def _picked(

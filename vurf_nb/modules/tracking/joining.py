@@ -1,4 +1,4 @@
-"""Joining the trails of an object that was hidden, or that left and came back."""
+"""Joining the trails of an object that was missed, was hidden, or left and came back."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,47 +6,35 @@ import numpy as np
 
 from vurf_nb.modules.tracking import boxes as geometry
 from vurf_nb.modules.tracking.portraits import Portraits
-from vurf_nb.modules.tracking.trail import Trail
+from vurf_nb.modules.tracking.trail import LONGEST_GAP_S, Trail, kinship
 from vurf_nb.modules.tracking.vocabulary import VEHICLES
+from vurf_nb.support.events import progress
 
-_DUPLICATE_SHARE = 0.6
+_HANDOVER_S = 0.7
 _COASTING_S = 1.0
-_REMEMBERED = 30
+_REMEMBERED = 40
+_ONE_OBJECT_FEWER = 1.0
 _SAME_COLOURS = 0.85
 _SAME_PORTRAIT = 0.9
 
-
-def without_duplicates(trails: Sequence[Trail]) -> list[Trail]:
-    """Drop a trail that spends most of its time on a stronger one: a second box on one object."""
-    kept: list[Trail] = []
-    spans = np.empty((len(trails), 2))
-    for trail in sorted(trails, key=lambda trail: -trail.votes.total()):
-        starts, ends = spans[: len(kept)].T
-        beside = np.flatnonzero((starts <= trail.end_s) & (ends >= trail.start_s))
-        if not beside.size or _covered(trail, [kept[i] for i in beside]) < _DUPLICATE_SHARE:
-            spans[len(kept)] = trail.start_s, trail.end_s
-            kept.append(trail)
-    return kept
+Merit = Callable[[Trail, Trail], float]
+"""Above 0 if the second trail may go on from the first. The higher, the likelier."""
 
 
-def _covered(trail: Trail, stronger: list[Trail]) -> float:
-    times_s, scores = np.array(trail.sighted).T
-    own, others = trail.boxes_at(times_s), np.array([s.boxes_at(times_s) for s in stronger])
-    smaller = np.minimum(geometry.area(own), geometry.area(others))
-    nested = geometry.shared_area(own, others) / smaller > 0.85
-    # A sure box inside another is a thing in front of it. An unsure one is a part, or a group.
-    return float(((geometry.iou(own, others) > 0.6) | (nested & (scores < 0.9))).any(0).mean())
+def join_missed(trails: Sequence[Trail], step_s: float) -> list[Trail]:
+    """Over short gaps, even under another label: detectors falter on blur and on odd poses."""
+    return _join(trails, _unbroken_merit, max(LONGEST_GAP_S, 1.1 * step_s))
 
 
 def join_hidden(trails: Sequence[Trail]) -> list[Trail]:
     """Things do not vanish in mid-picture: one that appears there is likely one that was lost."""
-    return _join(trails, _hidden_merit)
+    return _join(trails, _unbroken_merit)
 
 
 def join_returns(trails: Sequence[Trail], portraits: Portraits) -> list[Trail]:
     """By looks alone, so never for vehicles: many look the same, and few come back."""
-    alike = [pair for pair in _successions(trails) if _may_return(*pair)]
-    portraits.of([trail for pair in alike for trail in pair])
+    alike = [(trails[i], trails[j]) for i, j in _successions(trails, np.inf)]
+    portraits.of([trail for pair in alike if _may_return(*pair) for trail in pair])
 
     def merit(earlier: Trail, later: Trail) -> float:
         if not _may_return(earlier, later):
@@ -58,21 +46,28 @@ def join_returns(trails: Sequence[Trail], portraits: Portraits) -> list[Trail]:
 
 
 def _may_return(earlier: Trail, later: Trail) -> bool:
-    vehicle = earlier.votes.most_common(1)[0][0] in VEHICLES
-    return not vehicle and float(earlier.look @ later.look) > _SAME_COLOURS
+    vehicle = any(earlier.share([label]) > 0.1 for label in VEHICLES)
+    apart = later.start_s > earlier.end_s
+    return apart and not vehicle and float(earlier.look @ later.look) > _SAME_COLOURS
 
 
-def _hidden_merit(earlier: Trail, later: Trail) -> float:
-    gap_s, lost, found = later.start_s - earlier.end_s, earlier.boxes[-1], later.boxes[0]
-    if earlier.last.shot != later.first.shot or _leaves(earlier) or _enters(later):
+def _unbroken_merit(earlier: Trail, later: Trail) -> float:
+    sameness = float(earlier.look @ later.look)
+    merit = 4 * min(sameness - 0.65, 0.3) + 0.4 * (kinship(earlier.votes, later.votes) - 1)
+    if merit <= 0 or earlier.last.shot != later.first.shot:
         return 0.0
+    gap_s, lost, found = later.start_s - earlier.end_s, earlier.boxes[-1], later.boxes[0]
+    if gap_s <= 0:  # For a moment there were two boxes on one object.
+        lost = earlier.boxes_at(np.array([later.start_s]))[0]
+        return merit if geometry.nesting(lost, found) > 0.7 else 0.0
     coasted_s = min(gap_s, _COASTING_S)
-    guesses = [later.first.pan - earlier.last.pan, earlier.velocity() * coasted_s]
-    guesses += [later.velocity(at_start=True) * coasted_s, earlier.velocity() * gap_s]
+    guesses = [later.first.pan - earlier.last.pan, earlier.velocity() * gap_s]
+    guesses += [earlier.velocity() * coasted_s, later.velocity(at_start=True) * coasted_s]
     missed_by = geometry.distance(geometry.shifted(lost, np.array(guesses)), found).min()
     growth = np.log(geometry.size_ratio(lost, found))
-    sameness = float(earlier.look @ later.look)
-    return float(4 * (sameness - 0.7) - 0.5 * missed_by - 0.5 * growth - 0.1 * np.log1p(gap_s))
+    through_edges = _leaves(earlier) + _enters(later)
+    merit -= 0.35 * missed_by + 0.5 * growth + 0.15 * np.log1p(gap_s)
+    return float(merit - through_edges * (0.3 + gap_s))
 
 
 def _leaves(trail: Trail) -> bool:
@@ -89,27 +84,43 @@ def _heads_out(trail: Trail, box: np.ndarray, velocity: np.ndarray) -> bool:
     return bool((geometry.edges_touched(soon, trail.picture) & outward).any())
 
 
-def _successions(trails: Sequence[Trail]) -> list[tuple[Trail, Trail]]:
-    """Each trail with the last few that ended before it began, so that time stays linear."""
-    by_end = sorted(trails, key=lambda trail: trail.end_s)
-    ended = np.searchsorted([trail.end_s for trail in by_end], [t.start_s for t in trails])
+def _successions(trails: Sequence[Trail], longest_gap_s: float) -> list[tuple[int, int]]:
+    """Each trail with the last few that ended before it, so that time stays linear."""
+    starts_s, ends_s = np.array([(t.start_s, t.end_s) for t in trails]).reshape(-1, 2).T
+    by_end = np.argsort(ends_s)
+    firsts = np.searchsorted(ends_s[by_end], starts_s - longest_gap_s)
+    stops = np.searchsorted(ends_s[by_end], np.minimum(starts_s + _HANDOVER_S, ends_s))
     return [
-        (earlier, later)
-        for later, count in zip(trails, ended, strict=True)
-        for earlier in by_end[max(0, count - _REMEMBERED) : count]
+        (int(earlier), later)
+        for later, (first, stop) in enumerate(zip(firsts, stops, strict=True))
+        for earlier in by_end[max(first, stop - _REMEMBERED) : stop]
+        if starts_s[earlier] < starts_s[later]
     ]
 
 
-def _join(trails: Sequence[Trail], merit: Callable[[Trail, Trail], float]) -> list[Trail]:
-    """In order of time, each trail goes on from the free object that it has most merit with."""
-    candidates: dict[Trail, list[tuple[float, Trail]]] = {trail: [] for trail in trails}
-    for earlier, later in _successions(trails):
-        if (worth := merit(earlier, later)) > 0:
-            candidates[later].append((worth, earlier))
-    objects: dict[Trail, Trail] = {}
-    for trail in sorted(trails, key=lambda trail: trail.start_s):
-        free = [row for row in candidates[trail] if objects[row[1]].end_s < trail.start_s]
-        objects[trail] = objects[max(free, key=lambda row: row[0])[1]] if free else trail
-        if free:
-            objects[trail].absorb(trail)
+def _join(trails: Sequence[Trail], merit: Merit, longest_gap_s: float = np.inf) -> list[Trail]:
+    """The joins with the most merit in all, which explain the trails by few objects."""
+    merits = {}
+    for earlier, later in _successions(trails, longest_gap_s):
+        progress("Joining tracks", later, len(trails))
+        if (worth := merit(trails[earlier], trails[later])) > 0:
+            merits[later, earlier] = worth + _ONE_OBJECT_FEWER
+    before = _best_pairing(merits, len(trails)) if merits else {}
+    objects: dict[int, Trail] = {}
+    for index in sorted(range(len(trails)), key=lambda index: trails[index].start_s):
+        objects[index] = objects[before[index]] if index in before else trails[index]
+        if index in before:
+            objects[index].absorb(trails[index])
     return list(dict.fromkeys(objects.values()))
+
+
+def _best_pairing(merits: dict[tuple[int, int], float], count: int) -> dict[int, int]:
+    from scipy.sparse import csr_matrix
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
+    # Each trail may also pair with a column of its own, which leaves it a new object.
+    options = merits | {(index, count + index): 0.0 for index in range(count)}
+    rows, columns = np.array(list(options), np.int32).T
+    weights = csr_matrix((1 + np.array(list(options.values())), (rows, columns)))
+    pairs = zip(*min_weight_full_bipartite_matching(weights, maximize=True), strict=True)
+    return {int(later): int(earlier) for later, earlier in pairs if earlier < count}

@@ -1,20 +1,24 @@
-"""Linking sightings from keyframe to keyframe, by where flow carries them and how they look."""
+"""Linking sightings from keyframe to keyframe, by where flow carries them and how they look.
 
-from collections.abc import Iterable, Iterator, Mapping
+A trail ends at its first miss. Guessing on would leave a box where there is nothing, and would
+take the next sighting from the object that really moved there: `joining` decides with hindsight.
+"""
+
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from vurf_nb.models.detector import CONFIDENT
 from vurf_nb.modules.tracking import boxes as geometry
 from vurf_nb.modules.tracking.scanning import Keyframe, Sighting
-from vurf_nb.modules.tracking.trail import LONGEST_GAP_S, Trail
+from vurf_nb.modules.tracking.trail import Trail, kinship
 
-CONFIDENT = 0.5
-_LEAST_AFFINITY = 0.3
-_LEAST_WEAK_AFFINITY = 0.6
+_LEAST_AFFINITY = 0.35
+_LEAST_WEAK_AFFINITY = 0.55
 
 
-@dataclass
+@dataclass(eq=False)
 class _Lead:
     """A trail that may go on, with its latest sighting."""
 
@@ -22,18 +26,15 @@ class _Lead:
     keyframe: Keyframe
     sighting: Sighting
 
-    def expected(self, now: Keyframe) -> np.ndarray:
-        """Two guesses at its box: by flow, and by its speed, for when flow has been misled."""
-        velocity, times_s = self.trail.velocity(), self.keyframe.times_s
-        return np.array([
-            geometry.clipped(geometry.shifted(box, velocity * (now.times_s[0] - since_s)), now.size)
-            for box, since_s in [(self.sighting.path[i], times_s[i]) for i in (-1, 0)]
-        ])  # fmt: skip
+    def expected(self) -> np.ndarray:
+        """Two guesses at its next box: by flow, and by its speed, for when flow has been misled."""
+        step_s = self.keyframe.times_s[-1] - self.keyframe.times_s[0]
+        by_speed = geometry.shifted(self.sighting.box, self.trail.velocity() * step_s)
+        return geometry.clipped(np.array([self.sighting.path[-1], by_speed]), self.keyframe.size)
 
     def follow(self, now: Keyframe, sighting: Sighting) -> None:
-        if self.keyframe.times_s[-1] == now.times_s[0]:
-            self.trail.extend(self._between(sighting.box))
-        self.trail.move(self._own_shift(now, sighting.box) / np.sqrt(geometry.area(sighting.box)))
+        self.trail.extend(self._between(sighting.box))
+        self.trail.move(self._own_shift(now, sighting.box) / geometry.extent(sighting.box))
         self.trail.see(now, sighting)
         self.keyframe, self.sighting = now, sighting
 
@@ -52,60 +53,47 @@ class _Lead:
 
 
 def link(keyframes: Iterable[Keyframe]) -> Iterator[Trail]:
-    """Each trail as it ends. Only a confident sighting starts one; a weak one may carry it on."""
+    """Each trail as it ends, unless all its sightings were weak."""
+    return (t for t in _linked(keyframes) if max(score for _, score in t.sighted) >= CONFIDENT)
+
+
+def _linked(keyframes: Iterable[Keyframe]) -> Iterator[Trail]:
     leads: list[_Lead] = []
     for now in keyframes:
-        yield from (lead.trail for lead in leads if _is_lost(lead, now))
-        leads = [lead for lead in leads if not _is_lost(lead, now)]
         confident = [sighting for sighting in now.sightings if sighting.score >= CONFIDENT]
         weak = [sighting for sighting in now.sightings if sighting.score < CONFIDENT]
         new = _assign(leads, confident, now, _LEAST_AFFINITY)
-        _assign(
-            [lead for lead in leads if lead.keyframe is not now], weak, now, _LEAST_WEAK_AFFINITY
-        )
-        for sighting in new:
-            leads.append(_Lead(Trail.begin(now), now, sighting))
-            leads[-1].trail.see(now, sighting)
+        new += _assign(leads, weak, now, _LEAST_WEAK_AFFINITY)
+        yield from (lead.trail for lead in leads if lead.keyframe is not now)
+        leads = [lead for lead in leads if lead.keyframe is now]
+        leads += [_Lead(Trail.begin(now, sighting), now, sighting) for sighting in new]
     yield from (lead.trail for lead in leads)
-
-
-def kinship(first: Mapping[str, float], second: Mapping[str, float]) -> float:
-    """From 0 to 1: how far two sets of label scores agree."""
-    shared = sum((score * second.get(label, 0)) ** 0.5 for label, score in first.items())
-    return shared / (sum(first.values()) * sum(second.values())) ** 0.5
-
-
-def _is_lost(lead: _Lead, now: Keyframe) -> bool:
-    missed = lead.keyframe.times_s[-1] < now.times_s[0]
-    overdue = now.times_s[0] - lead.trail.end_s > LONGEST_GAP_S
-    return lead.keyframe.shot != now.shot or (missed and overdue)
 
 
 def _assign(
     leads: list[_Lead], sightings: list[Sighting], now: Keyframe, least: float
 ) -> list[Sighting]:
-    """Carry leads on with the best pairing overall, and return the sightings left over."""
+    """Carry free leads on with the best pairing overall, and return the sightings left over."""
     from scipy.optimize import linear_sum_assignment
 
-    if not leads or not sightings:
+    free = [lead for lead in leads if lead.keyframe is not now and lead.keyframe.shot == now.shot]
+    if not free or not sightings:
         return sightings
-    gains = np.maximum([_affinities(lead, sightings, now) - least for lead in leads], 0)
+    gains = np.maximum([_affinities(lead, sightings) - least for lead in free], 0)
     pairs = zip(*linear_sum_assignment(gains, maximize=True), strict=True)
     taken = {column: row for row, column in pairs if gains[row, column] > 0}
     for column, row in taken.items():
-        leads[row].follow(now, sightings[column])
+        free[row].follow(now, sightings[column])
     return [sighting for column, sighting in enumerate(sightings) if column not in taken]
 
 
-def _affinities(lead: _Lead, sightings: list[Sighting], now: Keyframe) -> np.ndarray:
-    boxes, expected = np.array([s.box for s in sightings]), lead.expected(now)[:, None]
+def _affinities(lead: _Lead, sightings: list[Sighting]) -> np.ndarray:
+    boxes, expected = np.array([s.box for s in sightings]), lead.expected()[:, None]
     overlap = geometry.iou(expected, boxes).max(0)
     nearness = np.exp(-(geometry.distance(expected, boxes).min(0) ** 2))
     sameness = np.array([s.look for s in sightings]) @ (lead.trail.look + lead.sighting.look) / 2
     kin = np.array([kinship(lead.trail.votes, s.scores) for s in sightings])
     # A box on the picture's edge grows or shrinks fast as its object enters or leaves.
-    on_edge = geometry.edges_touched(lead.sighting.box, now.size).any()
+    on_edge = geometry.edges_touched(lead.sighting.box, lead.keyframe.size).any()
     growth = np.log(geometry.size_ratio(lead.sighting.box, boxes)) * (0.5 if on_edge else 1)
-    unseen_s = now.times_s[0] - lead.keyframe.times_s[-1]
-    place = (overlap + nearness) / 2 - 0.4 * growth - 0.1 * unseen_s
-    return place + 0.8 * (sameness - 0.8) + 0.4 * (kin - 0.75)
+    return (overlap + nearness) / 2 - 0.4 * growth + 0.8 * (sameness - 0.8) + 0.4 * (kin - 0.75)

@@ -12,6 +12,7 @@ from vurf_nb.modules.tracking.looks import unit
 from vurf_nb.modules.tracking.trail import Trail
 from vurf_nb.support.events import progress
 
+CLEAR_LOG_ODDS = 1.5
 _CROPS_A_TRAIL = 3
 _MAX_SIDE_PX = 1920
 _SHARPNESS = 100
@@ -44,8 +45,12 @@ class Portraits:
         self._known |= {trail: unit(total) for trail, total in sums.items()}
         return np.array([self._known[trail] for trail in trails])
 
-    def logits(self, trails: Sequence[Trail], phrases: Sequence[str]) -> np.ndarray:
-        return phrase_logits(self.grounder, self.of(trails), phrases)
+    def log_odds(
+        self, trails: Sequence[Trail], fitting: Sequence[str], rivals: Sequence[str]
+    ) -> np.ndarray:
+        """For each trail, of the best of the `fitting` phrases against the best of the rivals."""
+        logits = phrase_logits(self.grounder, self.of(trails), [*fitting, *rivals])
+        return logits[:, : len(fitting)].max(1) - logits[:, len(fitting) :].max(1)
 
 
 def phrase_logits(grounder: Grounder, images: np.ndarray, phrases: Sequence[str]) -> np.ndarray:

@@ -2,54 +2,42 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from vurf_nb.modules.tracking.nouns import Noun, find_noun
 from vurf_nb.modules.tracking.vocabulary import (
     COLOURS,
+    FILLERS,
     KINDS,
+    LINKS,
     MOUNTS,
     PERSON,
     SYNONYMS,
-    singulars,
+    WEARING,
 )
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_FILLER = _words(
-    "the a an all any every each some both of number group pair different distinct separate "
-    "individual total many how this these those main one two three four five six"
-)
-_LINKS = _words(
-    "in on at with without near by from to of behind beside next under over above below inside "
-    "outside across along through that who which whose is are was were there do does did has have "
-    "can will"
-)
-_VERBS = _words(
-    "appear come go run walk drive move pass cross enter leave ride sit stand fall jump play hold "
-    "wear carry overtake fly swim lie turn wait eat drink throw dance visible present seen shown"
-)
-_WORN = _words("in with without wearing wears wear dressed holding holds carrying carries")
+_EVERYDAY_CLASSES = sorted({label for labels in SYNONYMS.values() for label in labels})
+_RIDEABLE = {mount for mounts in MOUNTS.values() for mount in mounts}
+_PICTURE = "(?:video|clip|scene|picture|frame|shot|image|view|footage)"
 _NO_CONDITION = re.compile(
-    r"\b(?:(?:in|of|during|throughout) (?:the |this )?(?:whole |entire )?"
-    r"(?:video|clip|scene|picture|frame|shot|image|view|footage)|at (?:the same|one|any) time|"
-    r"at once|in total|altogether|appear\w*|visible|present|seen|shown|there|that|who|which|"
-    r"is|are|was|were|can be)\b"
+    rf"\b(?:(?:in|of|during|throughout) (?:the |this )?(?:whole |entire )?{_PICTURE}"
+    r"|at (?:the same|one|any) (?:time|moment)|at once|in total|altogether"
+    r"|appear\w*|visible|present|seen|shown|there|that|who|which|is|are|was|were|can be)\b"
 )
-_MOTIONS = {
-    "still": r"parked|stationary|motionless|(?:standing |stands? )?still|not moving|stopped|waiting",
-    "crossing": r"(?:(?:walk|run|go|driv|rid)\w* across|cross(?:es|ing|ed)?)"
-    r"(?: the (?:road|street|picture|frame))?",
-    "moving": r"(?:mov(?:e|es|ing|ed)|driv(?:e|es|ing)|drove|pass(?:es|ing|ed)?|"
-    r"walk(?:s|ing|ed)?|run(?:s|ning)?|go(?:es|ing)?(?= (?:by|past|through)))"
-    r"(?: (?:through|by|past|along|around)(?: the (?:picture|frame|scene))?)?",
-}
+_MOTION = re.compile(
+    r"\b(?:(?P<still>parked|stationary|motionless|(?:stand\w* )?still|not moving|stopped|waiting)"
+    r"|(?P<crossing>(?:walk|run|go|driv|rid)\w* across|cross(?:es|ing|ed)?)"
+    r"|(?P<moving>(?:mov|driv)(?:e|es|ing|ed)|drove|(?:pass|walk)(?:e?s|ing|ed)?|run(?:s|ning)?"
+    r"|go(?:es|ing)?(?= (?:by|past|through))))"
+    rf"(?: (?:through|by|past|along|around))?(?: the (?:road|street|{_PICTURE}))?\b"
+)
 _ENTRY = re.compile(
-    r"\b(?:(?:enter|com|arriv)\w* (?:in |the \w+ )?)?from the (left|top|right|bottom)(?: edge| side)?"
+    rf"\b(?:(?:enter|com|arriv)\w* (?:in |the {_PICTURE} )?)?"
+    r"from the (left|top|right|bottom)(?: edge| side)?\b"
 )
-_SIDE = re.compile(r"\b(?:(?:on|at|to|in) the )?(left|right|middle|cent(?:er|re))(?:most| side)?\b(?! of)")  # fmt: skip
+_SIDE = re.compile(
+    r"(?:\b(?:on|at|to|in) the |^ *)(left|right|middle|cent(?:er|re))(?: ?most| side)?\b(?! of)"
+)
 _RIDING = re.compile(r"\b(?:rid(?:e|es|ing)(?: on)?|on) (?:an? |the |his |her |their )?(\w+)")
 
 
@@ -70,85 +58,67 @@ class Query:
 
 
 def read_queries(text: str, classes: Sequence[str] | None) -> list[Query]:
-    """One for each thing that `text` lists, as in "cars and trucks". No classes: any word is one."""
+    """One for each thing listed, as in "cars and trucks". With no classes, any noun is one."""
     text = re.sub(r"\w+['’]s\b|[^\w\s,]|_", " ", text.casefold())
-    whole = _read(text.replace(",", " "), classes)
-    parts = [_read(part, classes) for part in re.split(r",|\b(?:and|or)\b", text) if part.strip()]
-    # "A black and white dog" and "the man with a bag and a dog" are each one thing.
-    listed = not any(part.noun in COLOURS or _WORN & set(part.description.split()) for part in parts[:-1])  # fmt: skip
-    return parts if len(parts) > 1 and listed else [whole]
+    pieces = [piece.split() for piece in re.split(r",|\b(?:and|or)\b", text) if piece.split()]
+    nouns = [find_noun(piece, classes or _EVERYDAY_CLASSES) for piece in pieces]
+    if len(pieces) < 2 or not _is_list(nouns):
+        pieces = [text.replace(",", " ").split()]
+    return [_read(piece, classes) for piece in pieces]
 
 
-def _read(text: str, classes: Sequence[str] | None) -> Query:
-    words = text.split()
-    while len(words) > 1 and words[0] in _FILLER:
-        words = words[1:]
-    end = _end_of_noun(words, classes)
-    noun, labels, length = _head(words[:end], classes)
-    before, after = " ".join(words[: end - length]), " ".join(words[end:])
-    single = words[end - 1 : end] == noun.split()[-1:] and text.split()[:1] == ["the"]
-    rest = _NO_CONDITION.sub(" ", f"{before} | {after}")
-    motion = next((name for name, said in _MOTIONS.items() if re.search(rf"\b(?:{said})\b", rest)), "")  # fmt: skip
-    rest = re.sub(rf"\b(?:{_MOTIONS[motion]})\b", " ", rest) if motion else rest
+def _is_list(nouns: list[Noun]) -> bool:
+    """Not so "a black and white dog", "cars that stop and turn" or "a man with a bag and dog"."""
+    if nouns[0].name in COLOURS and (nouns[-1].before or not nouns[0].labels):
+        return False
+    if any(noun.after for noun in nouns[:-1]):
+        return all(noun.labels for noun in nouns) and not nouns[0].after.startswith("with")
+    return not nouns[-1].before or all(noun.labels or noun.plural for noun in nouns[:-1])
+
+
+def _read(words: list[str], classes: Sequence[str] | None) -> Query:
+    noun = find_noun(words, classes or _EVERYDAY_CLASSES)
+    # The bar keeps apart what stands before the noun and after it.
+    rest = " ".join(_NO_CONDITION.sub(" ", f"{noun.before} | {noun.after}").split())
+    motion, rest = _take(_MOTION, rest)
     entry, rest = _take(_ENTRY, rest)
     side, rest = _take(_SIDE, rest)
-    mounts = MOUNTS.get(noun, ())
-    if labels == (PERSON,) and (ridden := _mounts(rest, classes)):
-        mounts, rest = ridden, _RIDING.sub(" ", rest)
-    description, unchecked = _split_conditions(rest, noun)
-    kind = KINDS.get(noun, ("",))[0] if classes else ""
-    mounts = tuple(mount for mount in mounts if mount in (classes or ()))
-    return Query(noun, labels, single, kind, description, mounts, motion, entry, side, unchecked)
-
-
-def _end_of_noun(words: list[str], classes: Sequence[str] | None) -> int:
-    """Where the first noun phrase stops: "red car | that turns", but "car door |"."""
-    for index in range(1, len(words)):
-        word, (noun, labels, _) = words[index], _head(words[:index], classes or ())
-        acts = _VERBS & set(singulars(word)) or word.endswith(("ing", "ed"))
-        # Plurals and people rarely begin a compound noun, so what follows them is a verb.
-        whole = labels == (PERSON,) or not words[index - 1].endswith(noun.split()[-1])
-        compound = _head(words[: index + 1], classes or ())[1]
-        if word in _LINKS or (not compound and (labels or not classes) and (acts or (labels and whole))):  # fmt: skip
-            return index
-    return len(words)
-
-
-def _head(words: list[str], classes: Sequence[str] | None) -> tuple[str, tuple[str, ...], int]:
-    """The noun that ends `words`, in the singular, its classes, and how many words it takes."""
+    mounts, rest = _mounts(noun, rest, classes or ())
+    description, unchecked = _split_conditions(rest, noun.name)
+    query = Query(
+        noun.name,
+        noun.labels,
+        single=words[:1] == ["the"] and not noun.plural,
+        kind=KINDS.get(noun.name, ("",))[0],
+        description=description,
+        mounts=mounts,
+        motion=(motion and motion.lastgroup) or "",
+        entry=entry[1] if entry else "",
+        side=side[1] if side else "",
+        unchecked=unchecked,
+    )
     if classes is None:
-        named = [w for w in words if not re.fullmatch("|".join(_MOTIONS.values()), w)]
-        noun, _, _ = _head(named[-1:], ())
-        start = words.index(named[0]) if named else 0
-        phrase = " ".join([*words[start:-1], noun])
-        return phrase, (phrase,), len(words) - start
-    known = {name.casefold().replace("_", " "): name for name in classes}
-    for length in (3, 2, 1)[-len(words) :] if words else ():
-        for last in singulars(words[-1]):
-            noun = " ".join([*words[-length:-1], last])
-            meant = [noun] if noun in known else SYNONYMS.get(noun, ())
-            if labels := tuple(known[name] for name in meant if name in known):
-                return noun, labels, length
-    return "".join(words[-1:]), (), 1
+        return replace(query, labels=(description or noun.name,), kind="", description="")
+    return query
 
 
-def _take(pattern: re.Pattern[str], text: str) -> tuple[str, str]:
-    found = pattern.search(text)
-    return (found[1], pattern.sub(" ", text)) if found else ("", text)
+def _take(pattern: re.Pattern[str], text: str) -> tuple[re.Match[str] | None, str]:
+    return pattern.search(text), pattern.sub("", text, count=1)
 
 
-def _mounts(text: str, classes: Sequence[str] | None) -> tuple[str, ...]:
-    found = _RIDING.search(text)
-    rideable = {mount for mounts in MOUNTS.values() for mount in mounts}
-    labels = _head([found[1]], classes or ())[1] if found else ()
-    return tuple(label for label in labels if label in rideable)
+def _mounts(noun: Noun, rest: str, classes: Sequence[str]) -> tuple[tuple[str, ...], str]:
+    riding, without = _take(_RIDING, rest)
+    if riding and noun.labels == (PERSON,):
+        ridden = tuple(x for x in find_noun([riding[1]], classes).labels if x in _RIDEABLE)
+        if ridden:
+            return ridden, without
+    return tuple(mount for mount in MOUNTS.get(noun.name, ()) if mount in classes), rest
 
 
 def _split_conditions(rest: str, noun: str) -> tuple[str, str]:
     """What a picture of the object alone can show, and what it cannot."""
     before, after = (part.split() for part in rest.split("|"))
-    in_a_place = after[:2] == ["in", "the"] and not COLOURS.keys() & set(after)
-    shows = after and not in_a_place and after[0] in _WORN and after[:2] != ["in", "front"]
-    worn, unchecked = (after, []) if shows else ([], after)
+    a_place = after[:2] in (["in", "the"], ["in", "front"]) and COLOURS.keys().isdisjoint(after)
+    worn, unchecked = (after, []) if WEARING & set(after[:1]) and not a_place else ([], after)
     description = " ".join([*before, noun, *worn]) if before or worn else ""
-    return description, "" if set(unchecked) <= _LINKS | _FILLER else " ".join(unchecked)
+    return description, "" if set(unchecked) <= LINKS | FILLERS else " ".join(unchecked)

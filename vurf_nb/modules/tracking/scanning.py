@@ -3,14 +3,19 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
+from vurf_nb.media.frames import size_of
 from vurf_nb.media.video import Video
 from vurf_nb.models.detector import Detection, Detector
 from vurf_nb.modules.tracking import boxes as geometry
 from vurf_nb.modules.tracking.flow import movement
 from vurf_nb.modules.tracking.looks import look_of
+from vurf_nb.modules.tracking.skipping import SkippingDetector
+from vurf_nb.modules.tracking.turning import TurningDetector
+from vurf_nb.modules.tracking.vocabulary import PERSON
 from vurf_nb.support.events import progress
 
 MAX_SIDE_PX = 854
@@ -18,8 +23,10 @@ _FLOW_FPS = 12
 _LEAST_SCORE = 0.25
 _MOST_SIGHTINGS = 100
 _DUPLICATE_IOU = 0.7
-_THUMBNAIL_PX = 128
-_NOISE_LEVEL = 14
+_FAST_DISTANCE = 0.3
+_FAST_LEAST_SCORE = 0.9
+
+Duty = Literal["detect", "if fast", "flow"]
 
 
 @dataclass
@@ -51,41 +58,53 @@ class Keyframe:
     shot: int
 
 
-def scan(video: Video, detector: Detector, labels: Sequence[str], fps: float) -> Iterator[Keyframe]:
-    """Boxes are in the pixels of the scanned frames, and times are source times."""
+def scan(
+    video: Video, detector: Detector, labels: Sequence[str], asked: Sequence[str], fps: float
+) -> Iterator[Keyframe]:
+    """Sightings of all `labels`, with more care for the `asked` ones, in scanned pixels."""
     import cv2
 
-    schedule, detect = _schedule(video, fps), _SkippingDetector(detector, labels)
+    detect = SkippingDetector(TurningDetector(detector) if PERSON in asked else detector, labels)
+    schedule = _schedule(video, fps)
     keyframe, before, pan, shot = None, np.empty(0), np.zeros(2), 0
-    for time_s, frame in zip(schedule, video.frames(list(schedule), MAX_SIDE_PX), strict=True):
+    frames = video.frames(list(schedule), MAX_SIDE_PX)
+    for (time_s, duty), frame in zip(schedule.items(), frames, strict=True):
         grey = cv2.cvtColor(frame.pixels, cv2.COLOR_RGB2GRAY)
         if keyframe:
             camera_shift, cut = _advance(keyframe, time_s, before, grey)
             pan, shot = pan + camera_shift, shot + cut
-        if schedule[time_s]:
+        if duty == "detect" or (duty == "if fast" and keyframe and _is_fast(keyframe, asked)):
             if keyframe:
                 yield keyframe
             progress("Tracking", time_s - video.start_s, video.duration)
             sightings = _sightings(frame.pixels, detect(frame.pixels))
-            keyframe = Keyframe([time_s], sightings, (grey.shape[1], grey.shape[0]), pan, shot)
+            keyframe = Keyframe([time_s], sightings, size_of(frame.pixels), pan, shot)
         before = grey
     if keyframe:
         yield keyframe
 
 
-def _schedule(video: Video, fps: float) -> dict[float, bool]:
-    """The times to decode, and whether each is a keyframe.
-
-    Keyframes lie on a grid of source time, so that trims share detections, and at the two ends.
-    """
+def _schedule(video: Video, fps: float) -> dict[float, Duty]:
+    """Keyframes lie at the two ends, and on a grid of source time, so that trims share them."""
     fps = min(fps, video.fps)
     between = max(1, round(min(_FLOW_FPS, video.fps) / fps))
     rate = fps * between
+    duties: dict[int, Duty] = {between // 2: "if fast", 0: "detect"}
     first_s, last_s = video.start_s, video.end_s - 0.5 / video.fps
     if video.duration < 1.5 / video.fps:
-        return {first_s: True}
+        return {first_s: "detect"}
     ticks = range(math.floor(first_s * rate + 0.25) + 1, math.ceil(last_s * rate - 0.25))
-    return {first_s: True} | {tick / rate: tick % between == 0 for tick in ticks} | {last_s: True}
+    inner = {tick / rate: duties.get(tick % between, "flow") for tick in ticks}
+    return {first_s: "detect", **inner, last_s: "detect"}
+
+
+def _is_fast(keyframe: Keyframe, asked: Sequence[str]) -> bool:
+    """Whether an object has outrun the flow, or may trade places by the next keyframe."""
+    return any(
+        np.isnan(s.own_shifts).any() or geometry.distance(s.box, s.path[-1]) > _FAST_DISTANCE
+        for s in keyframe.sightings
+        if sum(s.scores.get(label, 0) for label in set(asked)) >= _FAST_LEAST_SCORE
+    )
 
 
 def _advance(
@@ -100,23 +119,6 @@ def _advance(
     return moved.camera_shift, moved.cut
 
 
-class _SkippingDetector:
-    """Repeats the last detections for as long as the picture stays as it was then."""
-
-    def __init__(self, detector: Detector, labels: Sequence[str]) -> None:
-        self.detector, self.labels = detector, labels
-        self.thumbnail: np.ndarray | None = None
-        self.found: Sequence[Detection] = ()
-
-    def __call__(self, pixels: np.ndarray) -> Sequence[Detection]:
-        import cv2
-
-        thumbnail = cv2.resize(pixels, (_THUMBNAIL_PX,) * 2, interpolation=cv2.INTER_AREA)
-        if self.thumbnail is None or cv2.absdiff(thumbnail, self.thumbnail).max() > _NOISE_LEVEL:
-            self.thumbnail, self.found = thumbnail, self.detector.detect(pixels, self.labels)
-        return self.found
-
-
 def _sightings(pixels: np.ndarray, detections: Sequence[Detection]) -> list[Sighting]:
     """One for each object, surest first, with all the labels that its box was given."""
     scores_by_box: dict[tuple[float, ...], dict[str, float]] = {}
@@ -124,7 +126,7 @@ def _sightings(pixels: np.ndarray, detections: Sequence[Detection]) -> list[Sigh
         scores_by_box.setdefault(tuple(detection.box), {})[detection.label] = detection.score
     kept: list[Sighting] = []
     for corners, scores in sorted(scores_by_box.items(), key=lambda row: -sum(row[1].values())):
-        box = geometry.clipped(np.array(corners, float), (pixels.shape[1], pixels.shape[0]))
+        box = geometry.clipped(np.array(corners, float), size_of(pixels))
         if sum(scores.values()) < _LEAST_SCORE or len(kept) == _MOST_SIGHTINGS:
             break
         rivals = np.array([s.box for s in kept if s.scores.keys() & scores.keys()]).reshape(-1, 4)

@@ -1,7 +1,7 @@
 """What is known of one object while tracks are being put together."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,6 +14,12 @@ LONGEST_GAP_S = 1.5
 """An object that is unseen for longer than this is out of view, and gets no box."""
 
 _SPEED_WINDOW_S = 0.7
+
+
+def kinship(first: Mapping[str, float], second: Mapping[str, float]) -> float:
+    """From 0 to 1: how far two sets of label scores agree."""
+    shared = sum((score * second.get(label, 0)) ** 0.5 for label, score in first.items())
+    return shared / (sum(first.values()) * sum(second.values())) ** 0.5
 
 
 @dataclass(frozen=True)
@@ -43,9 +49,11 @@ class Trail:
     _buffer: np.ndarray = field(default_factory=lambda: np.empty((0, 5)))
 
     @classmethod
-    def begin(cls, keyframe: Keyframe) -> "Trail":
+    def begin(cls, keyframe: Keyframe, sighting: Sighting) -> "Trail":
         moment = Moment(keyframe.shot, keyframe.pan)
-        return cls(keyframe.size, moment, moment)
+        trail = cls(keyframe.size, moment, moment)
+        trail.see(keyframe, sighting)
+        return trail
 
     @property
     def start_s(self) -> float:
@@ -66,6 +74,10 @@ class Trail:
     def score(self, labels: Collection[str]) -> float:
         """The detector's mean belief that it is one of `labels`."""
         return min(1.0, sum(self.votes[label] for label in labels) / len(self.sighted))
+
+    def share(self, labels: Collection[str]) -> float:
+        """The same, granted that it is an object at all."""
+        return sum(self.votes[label] for label in labels) / self.votes.total()
 
     def boxes_at(self, times_s: np.ndarray) -> np.ndarray:
         """Interpolated; NaN where it is out of view."""

@@ -13,6 +13,10 @@ def _table(text: str) -> dict[str, tuple[str, ...]]:
     return table
 
 
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 PERSON = "person"
 VEHICLES = ("car", "truck", "bus", "motorcycle", "bicycle", "train", "boat", "airplane")
 
@@ -105,6 +109,21 @@ COLOURS = _table("""
     grey: grey, gray, silver
     white: white
 """)
+
+FILLERS = _words("""
+    the a an all any every each some both of number group pair different distinct separate
+    individual total many how this these those main one two three four five six
+""")
+LINKS = _words("""
+    in on at with without near by from to of behind beside next under over above below inside
+    outside across along through that who which whose is are was were there do does did has have
+    can will
+""")
+VERBS = _words("""
+    appear come go run walk drive move pass cross enter leave ride sit fall jump play hold wear
+    carry overtake fly swim lie turn wait eat throw visible present seen shown stood sat drove
+""")
+WEARING = _words("in with without wearing wears wear dressed holding holds carrying carries")
 
 _IRREGULAR = {
     "people": "person", "children": "child", "geese": "goose", "mice": "mouse", "oxen": "ox",

@@ -1,0 +1,104 @@
+import pytest
+
+import vurf_nb as vurf
+from tests.fakes import ScriptedChat
+from tests.modules.tracking.scenes import Block, ColourDetector, scene, session, tracked
+from vurf_nb.modules.tracking import merge
+from vurf_nb.support.codec import decode, encode
+
+DETECTOR = ColourDetector(red="car", green="car", blue="car")
+
+
+@pytest.fixture(scope="module")
+def traffic():
+    """One car stays, and two smaller ones pass one after the other."""
+    stays = Block("red", [(0, 130, 10), (6, 130, 10)], (60, 60))
+    passing = [Block(c, [(t, -60, 110), (t + 2, 330, 110)]) for c, t in (("green", 0), ("blue", 4))]
+    return scene([stays, *passing], 6)
+
+
+def counted(video, query, mode="distinct", vlm=None):
+    program = f'T=TRACK(video=VIDEO,query="{query}")\nN=COUNT(track=T,mode="{mode}")'
+    return session(DETECTOR, vlm=vlm).run(program, video)
+
+
+@pytest.mark.parametrize(("mode", "number"), [("distinct", 3), ("most", 2), ("fewest", 1)])
+def test_count(traffic, mode, number):
+    assert counted(traffic, "cars", mode).answer == number
+
+
+def test_fewest_covers_the_whole_clip_and_not_only_the_tracks(traffic):
+    assert counted(traffic, "the green car", "fewest").answer == 0
+
+
+@pytest.mark.parametrize(("limit", "number"), [(1, 1), (-1, 3), (100000, 3)])
+def test_max_tracks_keeps_the_most_prominent(traffic, limit, number):
+    run = session(DETECTOR).run(f'T=TRACK(video=VIDEO,query="car",max_tracks={limit})', traffic)
+    assert len(run.answer) == number
+    assert run.answer.tracks[0].box_at(3) == pytest.approx((130, 10, 190, 70), abs=1)
+    assert bool(run.steps[0].notes) == (number == 1)
+
+
+@pytest.mark.parametrize(("reply", "number"), [("There are three.", 3), ("12", 12), ("None.", 0)])
+def test_the_model_counts_what_the_detector_does_not_know(traffic, reply, number):
+    vlm = ScriptedChat(reply)
+    run = counted(traffic, "balloons", vlm=vlm)
+    assert run.answer == number
+    assert "does not know 'balloons'" in run.steps[0].notes[0]
+    assert "not a count of tracks" in run.steps[1].notes[0]
+    ((message,),) = vlm.calls
+    assert "How many balloons" in message.text and message.images
+
+
+def test_the_model_is_asked_for_the_most_at_one_time(traffic):
+    vlm = ScriptedChat("5", "2")
+    assert counted(traffic, "balloons", "most", vlm).answer == 2
+    assert "largest number of balloons" in vlm.calls[1][0].text
+
+
+@pytest.mark.parametrize("reply", ["Many.", "", "2 or 3"])
+def test_a_reply_with_no_number_is_never_a_count_of_zero(traffic, reply):
+    with pytest.raises(vurf.VurfError, match="is no number"):
+        counted(traffic, "balloons", vlm=ScriptedChat(reply))
+
+
+def test_a_blank_query_is_refused(traffic):
+    with pytest.raises(vurf.VurfError, match="name of a thing"):
+        counted(traffic, " ? ")
+
+
+def test_what_cannot_be_checked_is_said(traffic):
+    assert (
+        "cannot check 'near the shop'" in tracked(traffic, "cars near the shop", DETECTOR).notes[0]
+    )
+
+
+def test_merge_covers_whichever_are_in_view(traffic):
+    red, green, blue = (
+        tracked(traffic, f"{c} cars", DETECTOR).value for c in ("red", "green", "blue")
+    )
+    (both,) = merge(red, green)
+    assert both.box_at(1) == pytest.approx((130, 10, 190, 160), abs=2)
+    assert both.box_at(3) == pytest.approx((130, 10, 190, 70), abs=1)
+    assert merge(green, blue).tracks[0].box_at(3) is None
+    with pytest.raises(vurf.VurfError, match="one video"):
+        merge(red, vurf.Tracks("dog", (), "another"))
+    with pytest.warns(vurf.VurfWarning, match="no track of 'dog'"):
+        assert len(merge(red, vurf.Tracks("dog", (), red.source))) == 1
+
+
+def test_tracks_read_well_and_can_be_stored(traffic):
+    tracks = tracked(traffic, "the red car", DETECTOR).value
+    assert str(decode(encode(tracks))) == "1 track of 'the red car': car 1 (0.0 s to 6.0 s)"
+    assert str(tracks.without(1)) == "no tracks: nothing was found for 'the red car'"
+
+
+def test_a_detector_with_no_classes_is_given_the_users_words(traffic):
+    class Open:
+        def detect(self, image, labels):
+            assert labels == ("red crate",)
+            return ColourDetector(red=labels[0]).detect(image, labels)
+
+    assert [track.label for track in tracked(traffic, "The red crate", Open()).value] == [
+        "red crate"
+    ]

@@ -1,0 +1,106 @@
+"""The user's own labels: by keypoints where they name a posture, otherwise by the grounder."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from vurf_nb.media.poses import PersonPose, Poses, PostureSpan
+from vurf_nb.media.video import Video
+from vurf_nb.models.grounder import Grounder
+from vurf_nb.modules.posture.estimating import MAX_SIDE_PX, in_frame
+from vurf_nb.modules.posture.rules import POSTURES
+from vurf_nb.modules.tracking.portraits import CLEAR_LOG_ODDS, phrase_logits, portrait
+from vurf_nb.support.events import note, progress
+
+_SAID_AS = {
+    "standing": "stand|stands|standing|stood|upright",
+    "sitting": "sit|sits|sitting|sat|seated",
+    "lying": "lie|lies|lying|laying",
+    "bending": "bend|bends|bending|bent|stooping",
+    "walking": "walk|walks|walking",
+    "falling": "fall|falls|falling|fell|fallen",
+}
+# With more words than these, as in "standing forward fold", a label is more than a posture.
+_PLAIN = r"(?:(?:he|she|a|the|person|is) )*(not |no )?(?:{})(?: (?:up|down|over|still|upright))?"
+_PIECE_S = 2.0
+_KEYPOINT_LOG_ODDS = 2.0
+
+
+def postures_meant(label: str) -> set[str]:
+    """The postures that a label plainly names, as "sits down" and "no fall" do."""
+    for posture, said in _SAID_AS.items():
+        if found := re.fullmatch(_PLAIN.format(said), label.casefold().strip(" .")):
+            return set(POSTURES) - {posture} if found[1] else {posture}
+    return set()
+
+
+def by_keypoints(spans: Sequence[PostureSpan], labels: Sequence[str]) -> list[PostureSpan]:
+    """For labels that all name postures. A span that fits none of them is left out."""
+    nearest = {"walking": "standing", "bending": "standing", "falling": "lying"}
+    named = {posture: label for label in reversed(labels) for posture in postures_meant(label)}
+    named = {p: named[near] for p, near in nearest.items() if near in named} | named
+    return _joined([replace(s, label=named[s.label]) for s in spans if s.label in named])
+
+
+def by_looks(
+    poses: Poses, video: Video, spans: Sequence[PostureSpan], labels: Sequence[str], model: Grounder
+) -> list[PostureSpan]:
+    """A crop every few seconds is matched with the labels. One that fits the keypoints gains."""
+    people = {person.id: person for person in poses.people}
+    pieces = [piece for span in spans for piece in _pieces(span)]
+    moments = sorted((_moment(people[p.person], p), index) for index, p in enumerate(pieces))
+    phrases = [f"person, {label}" for label in labels]
+    frames, weak = video.frames([time_s for (time_s, _), _ in moments], MAX_SIDE_PX), 0
+    for done, (((time_s, row), index), frame) in enumerate(zip(moments, frames, strict=True)):
+        progress("Matching poses with labels", done, len(moments))
+        piece = pieces[index]
+        points = people[piece.person].keypoints[row, :, :2]
+        crop = _crop(frame.pixels, in_frame(points, frame.pixels, video.region_at(time_s)))
+        (logits,) = phrase_logits(model, model.embed_images([crop]), phrases)
+        logits += [_support(label, piece.label) for label in labels]
+        weak += np.ptp(np.sort(logits)[-2:]) < CLEAR_LOG_ODDS
+        pieces[index] = replace(piece, label=labels[int(logits.argmax())])
+    if weak:
+        note(
+            f"A weak match: in {weak} of {len(pieces)} pictures another label fitted about as well."
+        )
+    return _joined(pieces)
+
+
+def _support(label: str, posture: str) -> float:
+    if meant := postures_meant(label):
+        return _KEYPOINT_LOG_ODDS if posture in meant else -np.inf
+    return _KEYPOINT_LOG_ODDS * bool(re.match(rf"(?:{_SAID_AS[posture]})\b", label.casefold()))
+
+
+def _pieces(span: PostureSpan) -> list[PostureSpan]:
+    count = max(1, round((span.end_s - span.start_s) / _PIECE_S))
+    edges = np.linspace(span.start_s, span.end_s, count + 1).tolist()
+    return [replace(span, start_s=edges[i], end_s=edges[i + 1]) for i in range(count)]
+
+
+def _moment(person: PersonPose, piece: PostureSpan) -> tuple[float, int]:
+    """The time and row of the keypoints nearest to the piece's middle."""
+    away_s = np.abs(person.times_s - (piece.start_s + piece.end_s) / 2)
+    row = int(np.where(np.isnan(person.keypoints[:, 0, 0]), np.inf, away_s).argmin())
+    return float(person.times_s[row]), row
+
+
+def _crop(pixels: np.ndarray, points: np.ndarray) -> np.ndarray:
+    low, high = points.min(0), points.max(0)
+    flesh = 0.08 * (high - low).max()
+    return portrait(pixels, np.concatenate([low - flesh, high + flesh]))
+
+
+def _joined(spans: Sequence[PostureSpan]) -> list[PostureSpan]:
+    joined: list[PostureSpan] = []
+    for span in spans:
+        last = joined[-1] if joined else None
+        same = last and (last.person, last.label) == (span.person, span.label)
+        if last and same and span.start_s - last.end_s < 1e-6:
+            joined[-1] = replace(last, end_s=span.end_s)
+        else:
+            joined.append(span)
+    return joined
