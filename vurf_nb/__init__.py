@@ -11,6 +11,7 @@ _EXPORTS = {
     "api.graphs": ["QuestionGraph"],
     "api.questions": ["ask", "check", "configure", "default_session", "load_run", "plan", "run"],
     "errors": ["VurfError", "VurfWarning"],
+    "evaluation.refining": ["refine"],
     "evaluation.runner": ["evaluate"],
     "graph.record": ["GraphRun"],
     "language.diagnostics": ["Diagnostic"],

@@ -1,9 +1,10 @@
 import errno
+import os
 
 import pytest
 
 from vurf_nb.errors import DataFileError, VurfError
-from vurf_nb.support.atomic import atomic_path
+from vurf_nb.support.atomic import PARTIAL_PREFIX, atomic_path, write_text
 from vurf_nb.support.extras import require
 from vurf_nb.support.templates import render
 from vurf_nb.support.text_files import read_text
@@ -45,3 +46,18 @@ def test_a_template_does_not_expand_what_is_put_into_it():
 def test_a_missing_extra_is_named():
     with pytest.raises(VurfError, match=r'pip install "\.\[local\]"'):
         require("a_package_that_is_absent", "local")
+
+
+def test_a_name_that_starts_with_a_tilde_is_a_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_text("~draft copy.txt", "kept")
+    assert read_text("~draft copy.txt") == (tmp_path / "~draft copy.txt").read_text() == "kept"
+
+
+def test_only_scratch_files_abandoned_long_ago_are_swept(tmp_path):
+    for name in (f"{PARTIAL_PREFIX}old", f"{PARTIAL_PREFIX}live", "old"):
+        (tmp_path / name).touch()
+        if name.endswith("old"):
+            os.utime(tmp_path / name, (0, 0))
+    write_text(tmp_path / "new", "")
+    assert {file.name for file in tmp_path.iterdir()} == {f"{PARTIAL_PREFIX}live", "old", "new"}

@@ -10,6 +10,7 @@ from vurf_nb.errors import DataFileError
 from vurf_nb.runtime.record import Run
 from vurf_nb.support import codec
 from vurf_nb.support.atomic import write_text
+from vurf_nb.support.paths import expand
 from vurf_nb.support.text_files import read_text
 
 FORMAT = "vurf_nb.run"
@@ -17,7 +18,7 @@ FORMAT_VERSION = 1
 
 
 def save_run(run: Run, path: str | Path) -> None:
-    if any(Path(path).expanduser().resolve() == file for v in run.videos for file in v.files):
+    if any(expand(path).resolve() == file for v in run.videos for file in v.files):
         raise DataFileError(f"{path} is one of this run's videos. Choose another name.")
     header = {"format": FORMAT, "version": FORMAT_VERSION, "written_by": vurf_nb.__version__}
     write_text(path, json.dumps(header | {"run": encode_run(run)}))

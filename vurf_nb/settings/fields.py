@@ -6,6 +6,7 @@ from typing import Any
 
 import platformdirs
 
+from vurf_nb.support.paths import expand
 from vurf_nb.support.store import Store
 
 
@@ -79,7 +80,7 @@ class Settings:
 
     @property
     def cache_path(self) -> Path:
-        return Path(self.cache_dir or platformdirs.user_cache_dir("vurf_nb")).expanduser()
+        return expand(self.cache_dir or platformdirs.user_cache_dir("vurf_nb"))
 
     @property
     def store(self) -> Store:

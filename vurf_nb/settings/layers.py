@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import Field, fields
-from pathlib import Path
 from typing import Any
 
 from vurf_nb.errors import SettingsError
 from vurf_nb.settings.fields import Settings
+from vurf_nb.support.paths import expand
 from vurf_nb.support.resources import shipped
 from vurf_nb.support.text_files import read_text
 from vurf_nb.support.wording import suggest
@@ -95,7 +95,7 @@ def _convert(field: Field[Any], value: Any, where: str) -> Any:
 
 def _read_profile(name: str) -> dict[str, Any]:
     profiles = {path.stem: path for path in sorted(shipped("configs").glob("*.toml"))}
-    path = profiles.get(name.lower(), Path(name).expanduser())
+    path = profiles.get(name.lower(), expand(name))
     if not path.is_file():
         raise SettingsError(f"{name!r} is no settings file or profile. {suggest(name, profiles)}")
     try:

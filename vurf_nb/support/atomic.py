@@ -2,14 +2,17 @@
 
 import os
 import shutil
+import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from vurf_nb.errors import DataFileError
+from vurf_nb.support.paths import expand
 
 PARTIAL_PREFIX = ".vurf-partial-"
+_ABANDONED_AFTER_S = 24 * 3600
 
 
 @contextmanager
@@ -18,10 +21,12 @@ def atomic_path(path: str | Path, *, durable: bool = True) -> Iterator[Path]:
 
     `durable=False` skips the wait for the disk, for files that can be made again.
     """
-    target = Path(path).expanduser().resolve()
+    target = expand(path).resolve()
     scratch = target.with_name(f"{PARTIAL_PREFIX}{uuid.uuid4().hex[:12]}{target.suffix}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
+        if durable:
+            _remove_abandoned(target.parent)
         try:
             yield scratch
             if durable:
@@ -40,3 +45,11 @@ def atomic_path(path: str | Path, *, durable: bool = True) -> Iterator[Path]:
 def write_text(path: str | Path, text: str) -> None:
     with atomic_path(path) as scratch:
         scratch.write_text(text, encoding="utf-8", newline="")
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """A killed process leaves its scratch file, which can be as large as a video."""
+    for file in folder.glob(f"{PARTIAL_PREFIX}*"):
+        with suppress(OSError):
+            if time.time() - file.stat().st_mtime > _ABANDONED_AFTER_S:
+                file.unlink()

@@ -4,13 +4,14 @@ import codecs
 from pathlib import Path
 
 from vurf_nb.errors import DataFileError
+from vurf_nb.support.paths import expand
 
 MAX_TEXT_FILE_BYTES = 1 << 30
 
 
 def read_text(path: str | Path, what: str = "file") -> str:
     """The file's text with `\\n` line ends and no BOM. `what` names the file in errors."""
-    file = Path(path).expanduser()
+    file = expand(path)
     try:
         if file.stat().st_size > MAX_TEXT_FILE_BYTES:
             raise DataFileError(f"The {what} {path} is over {MAX_TEXT_FILE_BYTES >> 20} MB.")

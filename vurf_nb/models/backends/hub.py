@@ -10,6 +10,7 @@ from vurf_nb.errors import ModelError
 from vurf_nb.support.codec import digest
 from vurf_nb.support.events import progress
 from vurf_nb.support.extras import require
+from vurf_nb.support.paths import expand
 
 _SMALL_FILES = ["*.json", "*.txt", "*.model", "*.jinja", "*.py"]
 _COMPLETE = "config.json"
@@ -17,7 +18,7 @@ _COMPLETE = "config.json"
 
 def model_identity(name: str) -> str:
     """The name; for a folder, with a stamp that changes when its files do."""
-    folder = Path(name).expanduser()
+    folder = expand(name)
     if not folder.is_dir():
         return name
     files = [(f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in sorted(folder.iterdir())]
@@ -26,7 +27,7 @@ def model_identity(name: str) -> str:
 
 def model_folder(name: str) -> Path:
     """Where the model lies. What is on disk is used without asking the network."""
-    if (folder := Path(name).expanduser()).is_dir():
+    if (folder := expand(name)).is_dir():
         if not (folder / _COMPLETE).is_file():
             raise ModelError(f"The folder {name} holds no model: it has no {_COMPLETE}.")
         return folder
