@@ -4,6 +4,7 @@ Results go to standard output; progress, notes and errors to standard error.
 """
 
 import argparse
+import io
 import json
 import sys
 from collections.abc import Iterable, Sequence
@@ -36,6 +37,8 @@ _SETTINGS = [
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A batch job may have an ASCII locale.
+        sys.stdout.reconfigure(errors="backslashreplace")
     flags = vars(_parser().parse_args(arguments))
     with collect_notes() as notes:
         try:

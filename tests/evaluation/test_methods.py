@@ -91,6 +91,7 @@ def test_a_failed_step_is_wrong_and_its_run_is_kept(evaluate, session):
         """Fails."""
         raise ValueError("no good")
 
+    session.configure(correction="off")
     report = evaluate()
     assert report.accuracy == 0.5
     assert report.results[0].status == "failed"

@@ -27,12 +27,15 @@ def read(tmp_path):
         '"options": ["dog", "cat", "bird"], "answer": 1, "until_s": 3.5}',
         '{"ID": "q1", "Type": "who", "Video": "a.mp4", "Question": "Who, then?", '
         '"Options": {"A": "dog", "B": "cat", "C": "bird"}, "Answer": "B", "until_s": "3.5"}',
-        'id,kind,video,question,options,answer,until_s\nq1,who,a.mp4,"Who, then?",dog | cat | bird,1,3.5',
-        "\ufeffMy quiz;;\r\n\r\nID;Kind;Video;Question;Option A;Option B;Option C;Option D;Answer;Until s"
-        "\r\n;;;\r\nq1;who;a.mp4;Who, then?;dog;cat;bird;;Cat;3,5\r\n",
+        "id,kind,video,question,options,answer,until_s\n"
+        'q1,who,a.mp4,"Who, then?",dog | cat | bird,1,3.5',
+        "\ufeffMy quiz;;\r\n\r\n"
+        "ID;Kind;Video;Question;Option A;Option B;Option C;Option D;Answer;Until s\r\n"
+        ";;;\r\nq1;who;a.mp4;Who, then?;dog;cat;bird;;Cat;3,5\r\n",
         ",id,kind,videos,question,options,answer,until_s\n"
         "0,q1,who,['a.mp4'],\"Who, then?\",\"['dog', 'cat', 'bird']\",1.0,3.5",
-        "id\tkind\tvideo\tquestion\ta\tb\tc\tanswer\tuntil_s\nq1\twho\ta.mp4\tWho, then?\tdog\tcat\tbird\t(b)\t3.5",
+        "id\tkind\tvideo\tquestion\ta\tb\tc\tanswer\tuntil_s\n"
+        "q1\twho\ta.mp4\tWho, then?\tdog\tcat\tbird\t(b)\t3.5",
     ],
 )
 def test_our_format_however_it_was_saved(read, content):

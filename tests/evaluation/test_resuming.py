@@ -24,7 +24,8 @@ class Doomed(Eye):
         return super().chat(*arguments, **more)
 
 questions, videos, out = sys.argv[1:]
-vurf.evaluate(questions, videos, "direct", out=out, session=vurf.Session(**models() | {"vlm": Doomed()}))
+vurf.configure(**models() | {"vlm": Doomed()})
+vurf.evaluate(questions, videos, "direct", out=out)
 """
 
 
@@ -83,6 +84,19 @@ def test_results_of_other_settings_are_not_mixed_in(evaluate, session, out):
     with pytest.raises(vurf.VurfError, match="vqa_frames was 8 and is now 2"):
         evaluate("direct", out=out)
     assert out.read_text() == before
+
+
+def test_an_edited_example_set_is_pointed_out(evaluate, session, out):
+    examples = out.with_name("examples.txt")
+    examples.write_text('Instruction: Who?\nA=VQA(video=VIDEO,question="Who?")')
+    session.configure(examples=examples)
+    evaluate(out=out, limit=1)
+    examples.write_text(examples.read_text().replace("Who", "Why"))
+    with pytest.warns(vurf.VurfWarning, match="made with another example_set"):
+        evaluate(out=out, limit=2)
+    examples.write_text(examples.read_text().replace("VQA", "VQQ"))
+    with pytest.raises(vurf.VurfError, match="examples.txt"):
+        evaluate(out=out)
 
 
 def test_a_model_that_is_down_stops_the_run_and_is_never_scored(evaluate, session, out):

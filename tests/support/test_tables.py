@@ -25,6 +25,7 @@ def read(tmp_path):
         ("Video ID;TEXT;\r\na;café, or tea;\r\n;;\r\n\r\nb;two;\r\n", "utf-8-sig", [2, 5]),
         ("video-id\ttext\na\tcafé, or tea\nb\ttwo\n", "utf-16", [2, 3]),
         ('Text,\nby me, today\n\nvideo_id, text\na, "café, or tea"\nb, two ', "cp1252", [5, 6]),
+        ("```csv\nvideo_id;text\na;café,\xa0or tea\nb;two\n```\n", "utf-8", [3, 4]),
         ("sep=;\nvideo_id;text\na;café, or tea\n# more\nvideo_id;text\nb;two", "utf-8", [3, 6]),
     ],
 )
@@ -72,9 +73,9 @@ def test_a_bad_file_is_refused_with_its_line(read, content, message):
 
 def test_numbers_may_have_a_decimal_comma_unless_it_is_ambiguous():
     def number(cell):
-        return Row("f", 4, {"t": cell}).number("t")
+        return Row("f", 4, {"t_s": cell}).number("t_s")
 
-    assert [number(cell) for cell in ("3,5", "0,125", 0, "1e2", "")] == [3.5, 0.125, 0, 100, None]
+    assert [number(cell) for cell in ("3,5 s", "0,125", 0, "1e2", "")] == [3.5, 0.125, 0, 100, None]
     for cell, message in [("1,250", "ambiguous"), ("nan", "must be a number"), (True, "number")]:
         with pytest.raises(DataFileError, match=f"line 4: .*{message}"):
             number(cell)

@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import fields
 from typing import Any
 
+from vurf_nb.api.refinement import refine_examples
 from vurf_nb.errors import ModelError, VurfError
 from vurf_nb.evaluation import provenance
 from vurf_nb.evaluation.cluster import spread
@@ -33,7 +34,7 @@ class Job:
         session: Session,
         cache: bool,
     ) -> None:
-        self._file = file
+        self._file, self._most_rounds = file, max(method.example_rounds for method in methods)
         stored = {r.key: r for r in file.results.values() if r.status not in UNSCORED}
         begun = {result.method for result in stored.values()}
         self._sessions = {m.name: self._prepare(m, session, m.name in begun) for m in methods}
@@ -92,9 +93,8 @@ class Job:
         # Kept with the results, so that a resumed run plans from the same examples.
         path = self._file.folder / f"examples-{digest(method.name)[:8]}.txt"
         if not (begun and path.exists()):
-            from vurf_nb.api.refinement import refine_examples
-
-            refinement = refine_examples(rounds=method.example_rounds, session=session)
+            # As many rounds as any method needs, so that the others find theirs in the cache.
+            refinement = refine_examples(rounds=self._most_rounds, session=session)
             save_examples(refinement.after(method.example_rounds), path, overwrite=True)
         return session.derive(examples=path)
 

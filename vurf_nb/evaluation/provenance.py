@@ -3,7 +3,7 @@
 import platform
 import re
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import fields, replace
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,11 @@ import vurf_nb
 from vurf_nb.errors import DataFileError
 from vurf_nb.evaluation.methods import Method
 from vurf_nb.models.chat import model_name
-from vurf_nb.runtime.fingerprint import package_stamp
+from vurf_nb.planning.examples import load_examples
+from vurf_nb.runtime.fingerprint import fingerprint, package_stamp
+from vurf_nb.runtime.registry import modules
 from vurf_nb.settings import Settings
+from vurf_nb.support.codec import digest
 from vurf_nb.support.events import note
 
 _PACKAGES = ("av", "numpy", "openai", "torch", "transformers", "onnxruntime", "llguidance")
@@ -39,7 +42,12 @@ def describe(method: Method, settings: Settings) -> dict[str, Any]:
     recipe = {
         name: value for name, value in vars(method).items() if name not in ("name", "settings")
     }
-    about = {"recipe": recipe, "models": models, "settings": others, "versions": _versions()}
+    about = {
+        "recipe": recipe,
+        "models": models,
+        "settings": others,
+        "versions": _versions(settings),
+    }
     return {"method": method.name} | about
 
 
@@ -56,14 +64,19 @@ def check_resumable(earlier: dict[str, Any], now: dict[str, Any], path: Path) ->
             f"{path} holds results of {now['method']!r} from another setup: {'; '.join(changes)}. "
             "Write to another file, or give the method another name."
         )
-    if earlier.get("versions") != now["versions"]:
-        note(f"{path} holds results from other versions of the code. They are kept and counted.")
+    before = earlier.get("versions", {})
+    if changed := [name for name, value in now["versions"].items() if before.get(name) != value]:
+        note(f"The results in {path} were made with another {', '.join(changed)}, and are kept.")
 
 
-def _versions() -> dict[str, str]:
+def _versions(settings: Settings) -> dict[str, str]:
+    own = [replace(defined, revision="") for defined in modules().values() if not defined.built_in]
+    examples = [(each.instruction, each.program) for each in load_examples(settings.examples)]
     versions = {
         "vurf_nb": vurf_nb.__version__,
         "code": package_stamp()[:12],
+        "own_modules": digest(*map(fingerprint, own))[:12] if own else "",
+        "example_set": digest(examples)[:12],
         "python": platform.python_version(),
     }
     for package in _PACKAGES:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from vurf_nb.errors import ModelError, SettingsError, VurfError
+from vurf_nb.errors import DataFileError, ModelError, SettingsError, VurfError
 from vurf_nb.evaluation.answering import answer_blind, open_inputs, run_method
 from vurf_nb.evaluation.companions import Case
 from vurf_nb.evaluation.methods import Method
@@ -14,6 +14,7 @@ from vurf_nb.evaluation.results import UNSCORED, Result
 from vurf_nb.language.diagnostics import ProgramError
 from vurf_nb.media.interval import Interval
 from vurf_nb.media.video import Video
+from vurf_nb.planning.planner import PlanningError
 from vurf_nb.runtime.inputs import Inputs
 from vurf_nb.runtime.record import Run, Step, StepError
 from vurf_nb.session import Session
@@ -102,6 +103,8 @@ def _attempt(task: Task, inputs: Inputs, session: Session) -> _Attempt:
         return _Attempt(
             error.run.steps, error.run, status=_fault(error.__cause__), error=str(error)
         )
+    except DataFileError:  # The example set, so no question would fare better.
+        raise
     except VurfError as error:
         return _Attempt(status=_fault(error), error=str(error))
 
@@ -110,7 +113,7 @@ def _fault(error: BaseException | None) -> str:
     lacks_extra = error is not None and isinstance(error.__cause__, ImportError)
     if isinstance(error, ModelError | SettingsError | MemoryError) or lacks_extra:
         return "model_error"
-    return "invalid" if isinstance(error, ProgramError) else "failed"
+    return "invalid" if isinstance(error, ProgramError | PlanningError) else "failed"
 
 
 def _cost(attempt: _Attempt, made: list[ModelCall]) -> dict[str, Any]:
@@ -131,7 +134,7 @@ def _judged(result: Result, task: Task, attempt: _Attempt) -> Result:
     if result.status in UNSCORED:
         return result
     if result.fallback and task.method.strict:
-        result = replace(result, status="invalid", error="The planner wrote no valid program.")
+        result = replace(result, status="invalid", error="The planner wrote no program that runs.")
     if question.spans and (task.method.kind != "blind" or question.event):
         span = _predicted_span(attempt) if result.status != "invalid" else None
         iou = max(span.iou(Interval(*true)) for true in question.spans) if span else 0.0

@@ -41,10 +41,12 @@ class Row:
         return "" if value is None else str(value)
 
     def number(self, *columns: str) -> float | None:
-        """None if blank. A decimal comma is read, unless it could separate thousands."""
+        """None if blank. Reads `3 s` for seconds, and a decimal comma that cannot be thousands."""
         text = self.text(*columns)
         if not text:
             return None
+        if columns[0].endswith("_s"):
+            text = re.sub(r"(?<=\d) ?s(ec)?$", "", text)
         if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
             whole, decimal = text.replace(",", ""), text.replace(",", ".")
             raise self.error(f"{columns[0]} {text!r} is ambiguous. Write {whole} or {decimal}.")
@@ -62,7 +64,9 @@ def read_rows(path: str | Path, expected: Collection[str], what: str = "table") 
     The header is the early line with the most `expected` columns, so a title may stand above it.
     JSON holds objects, or else arrays of which the first is the header.
     """
-    text, name = read_text(path, what), str(path)
+    text, name = read_text(path, what).replace("\xa0", " "), str(path)
+    if text.lstrip().startswith("```"):  # Pasted from a chat, with its fence.
+        text = re.sub(r"(?m)^```\w*$", "", text)
     if not text.strip():
         raise DataFileError(f"The {what} {path} is empty.")
     start = _json_start(text, Path(path).suffix.lower())

@@ -100,6 +100,13 @@ def test_a_reasoning_model_is_given_room_to_answer(serve, look, cut, whole):
     assert len(server.requests) == 2 + 1
 
 
+def test_room_to_reason_gives_way_to_a_small_context(serve, look):
+    too_long = error(400, "This model's maximum context length is 4096 tokens.")
+    server = serve(completion("", "length"), too_long, "Hmm.</think>A cat.")
+    assert look(server.url).answer == "A cat."
+    assert [request.get("max_tokens", 0) > 4096 for request in server.requests] == [0, 1, 0]
+
+
 @pytest.mark.parametrize(("counted", "warns"), [(60, True), (600, False), (0, False)])
 def test_a_server_that_drops_most_of_the_prompt_is_reported(serve, look, counted, warns):
     run = look(serve(completion("A cat.", usage={"prompt_tokens": counted})).url)

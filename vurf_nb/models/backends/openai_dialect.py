@@ -56,8 +56,10 @@ class Dialect:
     def adapted(self, rejection: Rejection, body: dict[str, Any]) -> "Dialect | None":
         """The dialect to try next, or None if nothing that can be left out was the cause."""
         said = rejection.said.lower()
-        if rejection.status not in (400, 403, 413, 422, 500) or rejection.about_length:
+        if rejection.status not in (400, 403, 413, 422, 500):
             return None
+        if rejection.about_length:  # vLLM refuses room to reason that its context cannot hold.
+            return replace(self, limit_fields=()) if self.reasons and self.limit_fields else None
         if named := {name for name in _OPTIONAL if name in body and name in said}:
             return replace(self, rejected=self.rejected | named)
         if self.limit_fields and self.limit_fields[0] in said:

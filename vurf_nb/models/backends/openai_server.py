@@ -23,7 +23,8 @@ _PLAIN_HEADERS = re.compile(
 )
 _SPENT = r"insufficient_quota|current quota|billing"
 _TOO_LONG = r"context.(size|length|window)|maximum (model )?length|prompt is too long"
-_IMAGES = r"image|multi-?modal|vision"
+_IMAGES = r"image|multi-?modal|(?<![\w-])vision"
+_NO_MODEL = r"model.*(not found|not exist|not served)|(unknown|invalid|no such) model|pinned to"
 _ADVICE = [  # Status, what the server said, and the way out. The first that fits is given.
     ("401", "", "Check the key: the setting api_key (for OpenAI's own, or OPENAI_API_KEY)."),
     ("403", "", "Check that the key may use this model."),
@@ -31,7 +32,7 @@ _ADVICE = [  # Status, what the server said, and the way out. The first that fit
     ("429", _SPENT, "The account has no quota left."),
     ("429", "", "Wait, lower the setting concurrency, or raise retries."),
     ("...", _TOO_LONG, "Raise the server's context size, or lower vqa_frames or shots."),
-    ("404", "model", "Check the name after openai: (Ollama: run `ollama pull NAME`)."),
+    ("...", _NO_MODEL, "Check the name after openai: (Ollama: run `ollama pull NAME`)."),
     ("40[45]", "", "Check base_url, which usually ends in /v1, and the model's name."),
     ("...", _IMAGES, "Set vlm to a model that takes images, and check how it is served."),
     ("5..", "", "See the server's log."),
