@@ -24,16 +24,16 @@ FRAMES = 16
 TRACK = 'WHO=TRACK(video=VIDEO,query="person")'
 BLUR = f"{TRACK}\nEDIT=BGBLUR(video=VIDEO,track=WHO)"
 IN_A_NEW_PROCESS = """
-import resource, sys, time, av, cv2, vurf_nb.media.preview as previews
+import sys, time, av, cv2, vurf_nb.media.preview as previews
 from vurf_nb import Video
 started = time.perf_counter()
 video = Video(sys.argv[1])
 opened = time.perf_counter()
 list(video.frames(video.sample_times(16), 512))
 sampled = time.perf_counter()
-size = len(previews.preview(video).data)
+size = len(previews.preview(video).data) / 1e6
 peak = open("/proc/self/status").read().split("VmHWM:")[1].split()[0]
-print(opened - started, sampled - opened, time.perf_counter() - sampled, size / 1e6, int(peak) / 1024)
+print(opened - started, sampled - opened, time.perf_counter() - sampled, size, int(peak) / 1024)
 """
 
 

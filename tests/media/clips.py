@@ -1,4 +1,4 @@
-"""Small videos made for tests. Each frame shows its own number as stripes, so none can be mistaken."""
+"""Small videos made for tests. Each frame shows its own number as stripes."""
 
 from fractions import Fraction
 
@@ -52,7 +52,7 @@ def write_clip(
     muxing=None,
     prepare=None,
 ):
-    """`sound` is mono samples at 16 kHz, and becomes the first stream. `prepare` gets the video's."""
+    """`sound` is mono samples at 16 kHz, stored first. `prepare` is passed the video stream."""
     codec = codec or CODECS.get(path.suffix, "libx264")
     clock = Fraction(1, 1000) if times_s else 1 / Fraction(fps)
     with av.open(f"file:{path}", "w", options=muxing or {}) as container:

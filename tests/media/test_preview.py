@@ -67,7 +67,8 @@ import sys, vurf_nb
 from vurf_nb.media.preview import preview
 video = vurf_nb.Video(sys.argv[1])
 list(video.frames(video.sample_times(16), 512))
-print(len(preview(video, 500_000).data), open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+print(len(preview(video, 500_000).data))
+print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """
 
 

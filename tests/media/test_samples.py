@@ -29,7 +29,7 @@ def test_a_sample_is_fetched_once(server):
 
 def test_a_download_with_another_hash_is_refused(server, tmp_path):
     write_clip(tmp_path / "served.mp4", 3)
-    with pytest.raises(VideoError, match="SHA-256 differs.*VURF_SAMPLES_DIR"):
+    with pytest.raises(VideoError, match=r"SHA-256 differs.*VURF_SAMPLES_DIR"):
         Video("sample:stripes")
 
 

@@ -89,7 +89,7 @@ def test_a_full_disk_leaves_the_old_file(video, precious):
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
     try:
-        with pytest.raises(VurfError, match="Cannot write .* Nothing was changed"):
+        with pytest.raises(VurfError, match=r"Cannot write .* Nothing was changed"):
             video.save(precious)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)

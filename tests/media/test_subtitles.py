@@ -88,6 +88,7 @@ def test_plain_text_has_no_times(tmp_path):
         (SRT.replace("00:00:03,000", "00:00:0x,000"), "line 7: cannot read"),
         (SRT.replace("00:00:04,000", "00:00:02,000"), "line 7: the subtitle ends before"),
         ("Just some words.", "no line of times"),
+        ("\n", "is empty"),
     ],
 )
 def test_a_bad_row_is_named(tmp_path, text, cause):
@@ -100,7 +101,7 @@ def test_any_mixture_of_lines_gives_cues_in_order_or_a_refusal(tmp_path_factory,
     try:
         cues = read(tmp_path_factory.getbasetemp(), "\n".join(lines), "mixed.txt").cues
     except DataFileError as error:
-        assert "line" in str(error)
+        assert "line" in str(error) or "empty" in str(error)
     else:
         starts = [cue.start_s or 0 for cue in cues]
         assert starts == sorted(starts)

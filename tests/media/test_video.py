@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import vurf_nb as vurf
 from tests.media.clips import number_on, numbered_array, write_clip
 from vurf_nb.errors import VideoError
 from vurf_nb.media import frame_cache
@@ -140,6 +141,15 @@ def test_a_file_replaced_under_its_name_is_never_taken_for_the_old(
 def test_a_copy_has_the_same_key_and_its_own_name(video, tmp_path):
     (copy := tmp_path / "copy.mp4").write_bytes(video.files[0].read_bytes())
     assert (Video(copy).key, Video(copy).name) == (video.key, "copy.mp4")
+
+
+def test_a_cached_clip_reads_the_file_under_its_new_name(video, tmp_path):
+    program = "CLIP=TRIM(video=VIDEO,start=0.5,end=1)"
+    vurf.run(program, video)
+    renamed = video.files[0].rename(tmp_path / "renamed.mp4")
+    run = vurf.run(program, renamed)
+    assert (run.steps[0].cached, run.answer.name) == (True, "renamed.mp4")
+    assert number_on(run.answer.frame_at(0)) == 50
 
 
 def test_an_array_is_found_again_only_while_it_is_alive():

@@ -106,6 +106,8 @@ def test_a_source_package_is_not_built(index, tmp_path):
     (tmp_path / "setup.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     with tarfile.open(index / "clips-1.0.tar.gz", "w:gz") as archive:
         archive.add(tmp_path / "setup.py", "clips-1.0/setup.py")
-    with pytest.raises(DataFileError, match="Cannot download the package clips==1.0 .No matching"):
+    with pytest.raises(
+        DataFileError, match=r"Cannot download the package clips==1\.0 \(No matching"
+    ):
         package_files("clips", "1.0", {"clips/a.mp4": SHA256}, tmp_path)
     assert not (tmp_path / "ran").exists()

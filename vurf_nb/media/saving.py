@@ -9,6 +9,7 @@ import av
 from vurf_nb.errors import VideoError
 from vurf_nb.media.encoding import Picture, Sound, write_mp4
 from vurf_nb.media.frames import Frame
+from vurf_nb.media.sources.twins import twins
 from vurf_nb.support.atomic import atomic_path
 from vurf_nb.support.events import progress
 
@@ -38,7 +39,8 @@ def save(video: "Video", path: str | Path) -> Path:
 
 def _checked_target(video: "Video", path: str | Path) -> Path:
     target = Path(path).expanduser()
-    if target.exists() and any(file.exists() and target.samefile(file) for file in video.files):
+    read = (file for source in twins(video.source) for file in source.files)
+    if target.exists() and any(file.exists() and target.samefile(file) for file in read):
         raise VideoError(f"{path} is the source of this video. Save it under another name.")
     if target.is_dir() or target.suffix.lower() not in _SUFFIXES:
         raise VideoError(f"Videos are saved as MP4. Give a file name ending in .mp4, not {path}.")

@@ -22,13 +22,15 @@ _ASIDE = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 def read_transcript(path: str | Path) -> Transcript:
     """The format is told from the content. Times are those of the whole, untrimmed video."""
     lines = [line.strip() for line in read_text(path, "transcript").split("\n")]
+    if not any(lines):
+        raise DataFileError(f"The transcript {path} is empty. Export it again, or leave it out.")
     if not any(lines[1::2]):  # Converting line ends twice leaves a blank after every line.
         lines = lines[::2]
     webvtt = any(line.upper().startswith("WEBVTT") for line in lines[:20])
     timings = [n for n, line in enumerate(lines) if _is_timing(line)]
     name = Path(path).name
     if not timings and not webvtt:
-        if Path(path).suffix.lower() in (".srt", ".vtt") and any(lines):
+        if Path(path).suffix.lower() in (".srt", ".vtt"):
             raise DataFileError(
                 f"{path} has no line of times, such as 00:00:01,000 --> 00:00:02,500. "
                 "If it is plain text, name it .txt."

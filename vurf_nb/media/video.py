@@ -20,6 +20,7 @@ from vurf_nb.media.interval import Interval
 from vurf_nb.media.placement import locate
 from vurf_nb.media.sources.base import Source
 from vurf_nb.media.sources.opening import open_source, refuse_fps
+from vurf_nb.media.sources.twins import remember, twins
 from vurf_nb.media.tracks import Box
 from vurf_nb.support.codec import digest, storable
 
@@ -45,7 +46,7 @@ class Video:
             refuse_fps(fps)
             vars(self).update(vars(source))
             return
-        opened = source if isinstance(source, Source) else open_source(source, fps)
+        opened = source if isinstance(source, Source) else remember(open_source(source, fps))
         vars(self).update(source=opened, start_s=0.0, end_s=opened.duration, _edits=Edits())
 
     @property
@@ -131,7 +132,7 @@ class Video:
                 f"Nothing of {self.name} lies from {start_s - self.start_s:.2f} s to "
                 f"{end_s - self.start_s:.2f} s. The clip runs from 0 to {self.duration:.2f} s."
             )
-        return self._with(start_s=start, end_s=end)
+        return self._with(start, end, self._edits)
 
     def locate(self, interval: Interval) -> tuple[float, float]:
         """The interval's start and end in this video's source time."""
@@ -155,10 +156,8 @@ class Video:
     def from_data(cls, data: dict[str, Any]) -> "Video":
         if not (isinstance(data["source"], Source) and isinstance(data["edits"], Edits)):
             raise TypeError("not a video")
-        video = cls(data["source"])
-        span = {"start_s": float(data["start_s"]), "end_s": float(data["end_s"])}
-        vars(video).update(span, _edits=data["edits"])
-        return video
+        video = cls(twins(data["source"])[-1])
+        return video._with(float(data["start_s"]), float(data["end_s"]), data["edits"])
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("A Video never changes. Its methods give new ones.")
@@ -179,13 +178,16 @@ class Video:
     # The rest is for this package's own modules, and is not promised to users.
 
     def _cropped(self, crop: Crop) -> "Video":
-        return self._with(edits=replace(self._edits, crop=crop))
+        return self._with(self.start_s, self.end_s, replace(self._edits, crop=crop))
 
     def _with_backdrop(self, backdrop: Backdrop) -> "Video":
-        return self._with(edits=replace(self._edits, backdrops=(*self._edits.backdrops, backdrop)))
+        edits = replace(self._edits, backdrops=(*self._edits.backdrops, backdrop))
+        return self._with(self.start_s, self.end_s, edits)
 
-    def _with(self, **changes: Any) -> "Video":
-        return self.from_data(self.to_data() | changes)
+    def _with(self, start_s: float, end_s: float, edits: Edits) -> "Video":
+        video = Video(self.source)
+        vars(video).update(start_s=start_s, end_s=end_s, _edits=edits)
+        return video
 
     def _read(
         self, times_s: Sequence[float], max_side: int | None, slack_s: float = 0

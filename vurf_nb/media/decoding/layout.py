@@ -18,7 +18,6 @@ class Layout:
     transpose: bool = False
     flip_x: bool = False
     flip_y: bool = False
-    interlaced: bool = False
     audio_stream: int | None = None
     audio_channels: int = 0
     cut_off: bool = False

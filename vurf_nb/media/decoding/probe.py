@@ -126,7 +126,6 @@ def _layout(container: Any, stream: Any, first: Any) -> Layout:
         transpose=transpose,
         flip_x=(c if transpose else a) < 0,
         flip_y=(b if transpose else d) < 0,
-        interlaced=bool(first.interlaced_frame),
         audio_stream=sound.index if sound else None,
         audio_channels=min(2, sound.channels) if sound else 0,
     )
