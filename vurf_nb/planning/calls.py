@@ -1,7 +1,7 @@
 """The calls that a grammar offers: any that a signature allows, or those that examples show."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice, product
 from typing import Any
@@ -14,6 +14,9 @@ from vurf_nb.language.scanner import Fault
 from vurf_nb.language.signature import Parameter, Signature
 from vurf_nb.planning.phrases import Phrase, Slot, Template
 from vurf_nb.planning.shots import Shot
+
+TextPattern = Callable[[Shot, Statement, str], str]
+"""The Lark pattern for the text of a shot's step's argument."""
 
 ANY_TEXT = r'/"[^"\\\s\x00-\x1f\x7f-\xa0][^"\\\x00-\x1f]{0,300}"/'
 _MOST_FILLINGS = 24
@@ -53,8 +56,10 @@ def open_call(signature: Signature, instruction: Phrase) -> Call:
     return Call(signature.name, tuple(arguments))
 
 
-def shown_calls(shot: Shot, step: Statement, instruction: Phrase, words: str) -> Iterator[Call]:
-    """The step with this instruction's figures, and `words` where it copied words."""
+def shown_calls(
+    shot: Shot, step: Statement, instruction: Phrase, text: TextPattern
+) -> Iterator[Call]:
+    """The step with this instruction's figures, and with `text` where it copied words."""
     signature = shot.signatures[step.module]
     for figures in _fillings([slot for slot in shot.slots if slot.kind != "words"], instruction):
         values = {name: _filled(shot, step, name, figures) for name in step.arguments}
@@ -62,7 +67,7 @@ def shown_calls(shot: Shot, step: Statement, instruction: Phrase, words: str) ->
             continue
         arguments, reads = [], list[str]()
         for name, value in values.items():
-            arguments.append((name, _shown_value(shot, step, name, value, words)))
+            arguments.append((name, _shown_value(shot, step, name, value, text)))
             if is_expression(shot.parameter(step, name), value):
                 reads += Expression(value).names
         yield Call(step.module, tuple(arguments), tuple(reads))
@@ -87,16 +92,15 @@ def _open_value(parameter: Parameter, instruction: Phrase) -> Value:
     return Value(" | ".join(filter(None, patterns)), kinds, optional=optional)
 
 
-def _shown_value(shot: Shot, step: Statement, name: str, value: Any, words: str) -> Value:
+def _shown_value(shot: Shot, step: Statement, name: str, value: Any, text: TextPattern) -> Value:
     if isinstance(value, Name):
         return Value(types=shot.parameter(step, name).types, name=value.id)
     written = step.arguments[name]
     shape = shot.template(step, name, written[0] if written and type(written) is list else written)
     if not _copies_words(shape):
         return Value(quoted(format_value(value)))
-    parts = [quoted(quoted(part)[1:-1]) if isinstance(part, str) else words for part in shape]
-    text = " ".join([quoted('"'), *parts, quoted('"')])
-    return Value(_list_of(text) if isinstance(value, list) else text)
+    pattern = text(shot, step, name)
+    return Value(_list_of(pattern) if isinstance(value, list) else pattern)
 
 
 def _fillings(slots: Sequence[Slot], instruction: Phrase) -> Iterator[dict[Slot, str]]:

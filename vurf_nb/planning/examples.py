@@ -60,8 +60,8 @@ def load_examples(source: str | Path) -> list[Example]:
 def save_examples(examples: Iterable[Example], path: str | Path, overwrite: bool = False) -> None:
     """Write a table if the name ends in .csv, .json or .jsonl, and otherwise our text format."""
     target = Path(path).expanduser()
-    if target.exists() and not overwrite:
-        raise DataFileError(f"{path} exists already. Choose another name, or overwrite it.")
+    if not overwrite:
+        refuse_to_overwrite(path)
     pairs = [(" ".join(e.instruction.split()), e.program.strip()) for e in examples]
     records = [{"instruction": instruction, "program": program} for instruction, program in pairs]
     match target.suffix.lower():
@@ -74,6 +74,12 @@ def save_examples(examples: Iterable[Example], path: str | Path, overwrite: bool
         case _:
             blocks = [f"Instruction: {instruction}\n{program}\n" for instruction, program in pairs]
             write_text(target, "\n".join([f"version: {FORMAT_VERSION}\n", *blocks]))
+
+
+def refuse_to_overwrite(path: str | Path) -> None:
+    if Path(path).expanduser().exists():
+        way_out = "Choose another name, or allow it with --overwrite or overwrite=True."
+        raise DataFileError(f"{path} exists already. {way_out}")
 
 
 def _locate(source: str) -> Path:

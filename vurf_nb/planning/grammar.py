@@ -4,22 +4,23 @@ A context-free grammar cannot know which names are defined. These use llguidance
 rules: a 64-bit parameter holds one bit for each name that a step may take, set once it does.
 """
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from vurf_nb.language.arguments import fits
 from vurf_nb.language.expression_types import Types
+from vurf_nb.language.program import Statement
 from vurf_nb.language.signature import Signature
 from vurf_nb.models.chat import Grammar
+from vurf_nb.planning.anchors import Anchors
 from vurf_nb.planning.calls import ANY_TEXT, Call, Value, open_call, quoted, shown_calls
+from vurf_nb.planning.copying import MOST_WORDS_COPIED, text_pattern, word_terminals
 from vurf_nb.planning.phrases import Phrase
 from vurf_nb.planning.shots import Shot
 
 _BITS = 64
 _MOST_STEPS = 24
 _ALWAYS = "bit_count_ge(_, 0)"  # llguidance refuses a rule that ignores its parameter.
-_MOST_WORDS_COPIED = 120
 _PLAIN: Types = (str, float, bool)
 _EXPRESSION = r"""
 expression::_: "\"" (test::_ | result::_ " if " test::_ " else " result::_) "\""
@@ -57,22 +58,27 @@ class _Step:
 
 
 def copying_grammar(
-    shots: Sequence[Shot], instruction: Phrase, inputs: Mapping[str, type]
+    shots: Sequence[Shot], anchors: Anchors, instruction: Phrase, inputs: Mapping[str, type]
 ) -> Grammar | None:
     """For a small model: the steps that the shots show, with texts from the instruction.
 
-    The model orders the steps, wires them and picks the words.
+    The model picks the steps, their order and the words.
     """
+    copyable = 0 < len(instruction.words) <= MOST_WORDS_COPIED
+
+    def text(shot: Shot, line: Statement, name: str) -> str:
+        return text_pattern(anchors.ways(shot, line, name, instruction)) if copyable else ANY_TEXT
+
     steps = [
         _Step(line.target, _returns(shot.signatures[line.module]), call, line is lines[-1])
         for shot in shots
         if (lines := shot.program.statements)
         for line in lines
-        for call in shown_calls(shot, line, instruction, "WORDS")
+        for call in shown_calls(shot, line, instruction, text)
     ]
     if not steps or len({(step.target, step.returns) for step in steps}) > _BITS:
         return None
-    return Grammar(_Rules(steps, inputs).lark() + _words(instruction))
+    return Grammar(_Rules(steps, inputs).lark() + (word_terminals(instruction) if copyable else ""))
 
 
 def open_grammar(
@@ -90,7 +96,7 @@ def open_grammar(
     calls: dict[str, list[Call]] = {}
     for shot in library:
         for line in (line for line in shot.program.statements if signatures[line.module].rule):
-            found = shown_calls(shot, line, instruction, r'/[^"\\\x00-\x20][^"\\\x00-\x1f]{0,200}/')
+            found = shown_calls(shot, line, instruction, lambda *_: ANY_TEXT)
             calls.setdefault(line.module, []).extend(map(_rewirable, found))
     steps = [
         _Step(target, returns, call)
@@ -170,13 +176,7 @@ class _Rules:
         known += [(name, kinds, f"bit_set({bit})") for (name, kinds), bit in self._bits.items()]
         found: dict[str, list[str]] = {}
         for name, kinds, condition in known:
-            if (
-                value.types
-                and fits(kinds, value.types)
-                and (
-                    value.name in ("", name) or (os.environ.get("REWIRE") and value.types != _PLAIN)
-                )
-            ):
+            if value.types and fits(kinds, value.types) and value.name in ("", name):
                 found.setdefault(name, []).append(condition)
         return {name: _nested("or", conditions) for name, conditions in found.items()}
 
@@ -229,23 +229,6 @@ def _open_names(
         stems = ("VALUE" if len(returns) > 1 else returns[0].__name__.upper() for returns in kinds)
         names += [(f"{stem}_{number}", returns) for stem, returns in zip(stems, kinds, strict=True)]
     return [pair for pair in dict.fromkeys(names) if pair[0] not in inputs][:_BITS]
-
-
-def _words(instruction: Phrase) -> str:
-    """The terminal WORDS: any run of the instruction's words, as they are written."""
-    words, text = instruction.words, instruction.text
-    if not 0 < len(words) <= _MOST_WORDS_COPIED:
-        return r'WORDS: /[^"\\\x00-\x20][^"\\\x00-\x1f]{0,300}/'
-
-    def literal(start: int, end: int) -> str:
-        return quoted(quoted(text[start:end])[1:-1])
-
-    rules = ["WORDS: " + " | ".join(f"FROM{index}" for index in range(len(words)))]
-    for index, (word, following) in enumerate(zip(words, [*words[1:], None], strict=True)):
-        gap = literal(word.end, following.start) if following and following.start > word.end else ""
-        more = f" ({gap} FROM{index + 1})?" if following else ""
-        rules.append(f"FROM{index}: {literal(word.start, word.end)}{more}")
-    return "\n".join(rules)
 
 
 def _nested(operator: str, conditions: list[str]) -> str:

@@ -9,9 +9,10 @@ from vurf_nb.language.diagnostics import ProgramError
 from vurf_nb.language.program import Name, Statement
 from vurf_nb.language.signature import Signature
 from vurf_nb.media.video import Video
+from vurf_nb.planning.anchors import Anchors
 from vurf_nb.planning.examples import Example
 from vurf_nb.planning.shapes import Shapes
-from vurf_nb.planning.shots import Shot
+from vurf_nb.planning.shots import ANSWERS, Shot
 from vurf_nb.planning.variants import clip_words
 from vurf_nb.runtime.definition import Module
 from vurf_nb.support.resources import shipped
@@ -27,6 +28,10 @@ class Library:
     @cached_property
     def shapes(self) -> Shapes:
         return Shapes(self.shots)
+
+    @cached_property
+    def anchors(self) -> Anchors:
+        return Anchors(self.shots)
 
     @cached_property
     def cutters(self) -> list[Shot]:
@@ -74,4 +79,14 @@ def _build(examples: Sequence[Example], signatures: _Unhashed) -> Library:
         for _, name, shape in shot.literals
         if len(shape) == 1 and isinstance(shape[0], str) and shape[0].isalpha()
     )
-    return Library(tuple(replace(shot, labels=labels) for shot in shots), tuple(skipped))
+    shots = [replace(shot, labels=labels) for shot in shots]
+    cuts = {clip_words(shot): shot.traits for shot in shots if len(shot.program.statements) == 2}
+    return Library(tuple(_with_usual_cut(shot, cuts) for shot in shots), tuple(skipped))
+
+
+def _with_usual_cut(shot: Shot, cuts: Mapping[str | None, frozenset[str]]) -> Shot:
+    """A shot may cut "at the end" its own way. It is still to be found by those words."""
+    named = [words for words in cuts if words and words in shot.instruction.text]
+    if shot.program.statements[0].module != "TRIM" or clip_words(shot) or not named:
+        return shot
+    return replace(shot, usual_cut=cuts[max(named, key=len)] - {ANSWERS})

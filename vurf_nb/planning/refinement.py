@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from vurf_nb.errors import VurfError
-from vurf_nb.language.checker import compile_program
+from vurf_nb.language import checker
+from vurf_nb.language.diagnostics import Diagnostic
 from vurf_nb.planning.examples import Example, save_examples
 from vurf_nb.planning.invented import InventedFunction, invented_functions
 from vurf_nb.planning.merging import Merge, merge_once
@@ -52,26 +53,37 @@ class Refinement:
         ]
 
     @property
+    def changed(self) -> list[int]:
+        """The indices at which `examples` differ from the originals."""
+        return [i for i, example in enumerate(self.examples) if example != self.originals[i]]
+
+    @property
     def invented(self) -> list[InventedFunction]:
         """The functions that the context-free programs call and no module provides."""
         merges = self.rounds[0].merges if self.rounds else ()
         return invented_functions((merge.context_free for merge in merges), signatures())
 
+    def check(self, index: int, program: str) -> list[Diagnostic]:
+        """What the checker finds in a program meant for one example."""
+        return checker.check(program, signatures(), self._inputs(index))
+
     def choose(self, index: int, program: str) -> None:
         """Settle on a program for one example. One that fails the checker is refused."""
-        if index not in range(len(self.originals)):
-            raise VurfError(f"The examples are numbered from 0 to {len(self.originals) - 1}.")
-        inputs = example_inputs(self.originals[index], generous=True)
-        self.choices[index] = str(compile_program(program, signatures(), inputs))
+        checked = checker.compile_program(program, signatures(), self._inputs(index))
+        self.choices[index] = str(checked)
 
     def save(self, path: str | Path, overwrite: bool = False) -> None:
         """Write `examples` to a file that `--examples` loads."""
         save_examples(self.examples, path, overwrite)
 
     def __repr__(self) -> str:
-        changed = sum(a != b for a, b in zip(self.originals, self.examples, strict=True))
         sizes = f"examples={len(self.originals)}, rounds={len(self.rounds)}"
-        return f"Refinement({sizes}, changed={changed}, invented={len(self.invented)})"
+        return f"Refinement({sizes}, changed={len(self.changed)}, invented={len(self.invented)})"
+
+    def _inputs(self, index: int) -> dict[str, type]:
+        if index not in range(len(self.originals)):
+            raise VurfError(f"The examples are numbered from 0 to {len(self.originals) - 1}.")
+        return example_inputs(self.originals[index], generous=True)
 
 
 def refine_examples(sources: Sources, score: Score | None = None) -> Refinement:

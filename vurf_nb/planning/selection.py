@@ -14,7 +14,7 @@ _EVEN_CHANCE, _LEAST_CHANCE = 0.45, 0.1
 _WEIGHT_OF_RESULT_KIND = 2
 _WEIGHT_OF_WORDING = 0.4
 _COST_OF_COMBINING = 0.4
-_CLOSE_SCORE = 1.0
+_CLOSE_SCORE = 0.35
 _COMBINED_FROM = 30, 8  # How many of the best shots, and of the best cutters, are paired.
 
 

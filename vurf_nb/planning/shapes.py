@@ -16,7 +16,7 @@ from vurf_nb.planning.shots import Shot
 Cue = tuple[str, ...]
 
 _LONGEST_CUE = 4
-_EDGES = {"^", "$"}
+_EDGES, _GAP = {"^", "$"}, "..."
 # A cue's doubt is how many examples against it are assumed before any is seen.
 _DOUBT_IF_DROPPED, _DOUBT_IF_COPIED, _DOUBT_PER_FURTHER_WORD = 0.7, 1.5, 0.3
 _DOUBT_OF_EXCEPTION = 0.7
@@ -26,7 +26,7 @@ _COMMON_SHARE = 0.025
 
 
 class Shapes:
-    """A cue is a run of up to four word stems, or one word as it is spelt."""
+    """A cue is a run of up to four word stems, one word as it is spelt, or one with the first."""
 
     def __init__(self, shots: Sequence[Shot]) -> None:
         self._holders: dict[Cue, set[Shot]] = defaultdict(set)
@@ -44,10 +44,11 @@ class Shapes:
     def expected(self, instruction: Phrase) -> dict[str, float]:
         """The chance of each trait, from the cue that speaks for it most strongly."""
         found = [(cue, first) for cue, first in _cues(instruction) if cue in self._holders]
+        whole = [(cue, first) for cue, first in found if _GAP not in cue[0]]
         chances: dict[str, float] = {}
         for cue, first in found:
             end = first + len(cue)
-            around = [other for other, at in found if at <= first and end <= at + len(other)]
+            around = [other for other, at in whole if at <= first and end <= at + len(other)]
             for trait, chance in self._brings.get(cue, {}).items():
                 # A longer phrase can cancel a shorter one, as "how many times" does "how many".
                 kept = min(self._agreement(other, trait) for other in around)
@@ -76,7 +77,7 @@ class Shapes:
         for cue, first in cues.items():
             share = sum(first + i in copied for i, _ in enumerate(cue)) / len(set(cue) - _EDGES)
             doubt = _DOUBT_IF_DROPPED + (_DOUBT_IF_COPIED - _DOUBT_IF_DROPPED) * share
-            doubt += _DOUBT_PER_FURTHER_WORD * (len(cue) - 1)
+            doubt += _DOUBT_PER_FURTHER_WORD * (len(cue) - 1 + 2 * (_GAP in cue[0]))
             earlier = len(self._holders[cue])
             self._doubt[cue] = (doubt + earlier * self._doubt.get(cue, 0)) / (earlier + 1)
             self._holders[cue].add(shot)
@@ -115,3 +116,5 @@ def _cues(instruction: Phrase) -> Iterator[tuple[Cue, int]]:
     for place, form in enumerate(instruction.forms, 1):
         if form.isalpha():
             yield (f"={form}",), place
+        if place > 2:  # "Does ... fall" asks for something else than "Why ... fall".
+            yield (f"{stems[1]}{_GAP}{stems[place]}",), place

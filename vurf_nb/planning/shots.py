@@ -22,12 +22,16 @@ ANSWERS, SHOWS = "gives an answer", "gives something to look at"
 
 @dataclass(frozen=True, eq=False)
 class Shot:
-    """`labels` are the (argument, text) pairs that the set uses as fixed terms, never as copies."""
+    """`labels` are the (argument, text) pairs that the set uses as fixed terms, never as copies.
+
+    `usual_cut` are the traits that stand for its TRIM, as other shots cut for the same words.
+    """
 
     instruction: Phrase
     program: Program
     signatures: Signatures
     labels: frozenset[tuple[str, str]] = frozenset()
+    usual_cut: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, example: Example, signatures: Signatures) -> "Shot":
@@ -83,6 +87,8 @@ class Shot:
         if len(self.inputs) == 1:
             found |= {f"{module} again" for module, count in repeats.items() if count > 1}
             found |= self.inputs - {"VIDEO"}
+        if self.usual_cut:
+            found = {trait for trait in found if not trait.startswith("TRIM.")} | self.usual_cut
         return frozenset(found)
 
     def reads(self, step: Statement) -> list[str]:

@@ -99,11 +99,10 @@ class Writer:
     @cached_property
     def _grammar(self) -> Grammar:
         shots = [*self.shots, *filter(None, [self._own])]
-        copying = copying_grammar(shots, self.instruction, self.inputs) if self._small else None
-        everything = self._library.shots
-        return copying or open_grammar(
-            self._signatures, shots, everything, self.instruction, self.inputs
-        )
+        about = self.instruction, self.inputs
+        if self._small and (copying := copying_grammar(shots, self._library.anchors, *about)):
+            return copying
+        return open_grammar(self._signatures, shots, self._library.shots, *about)
 
     def _write(self, stage: str, messages: Sequence[Message], feedback: str = "") -> Draft:
         reply = self._chat(messages, self._grammar, self._max_tokens)

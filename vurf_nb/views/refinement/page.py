@@ -1,0 +1,76 @@
+"""A refinement's overview, its invented functions, and its static form."""
+
+from vurf_nb.planning.invented import InventedFunction
+from vurf_nb.planning.refinement import Refinement, Round
+from vurf_nb.views.code import program_block
+from vurf_nb.views.display import Static
+from vurf_nb.views.markup import Html, join, tag
+from vurf_nb.views.refinement.columns import merge_columns
+from vurf_nb.views.run.phrases import clipped, counted, fold
+
+CSS = ("refinement/refinement.css",)
+
+_MOST_FUNCTIONS, _MOST_CALLS, _MOST_EXAMPLES = 20, 5, 15
+
+
+def static_refinement(refinement: Refinement) -> Static:
+    changed = refinement.changed
+    listed = (changed or list(range(len(refinement.originals))))[:_MOST_EXAMPLES]
+    title = f"The first {len(listed)} of {len(changed) or len(refinement.originals)}"
+    cards = [_card(refinement, index) for index in listed]
+    examples = fold(
+        f"{title} {'changed ' if changed else ''}examples", tag("div.vurf-stack", cards)
+    )
+    html = tag("div.vurf-stack", overview(refinement), examples, invented_list(refinement))
+    return Static(html, "\n".join([_headline(refinement), *_rounds(refinement)]), CSS)
+
+
+def overview(refinement: Refinement) -> Html:
+    rounds = [tag("div.vurf-muted", line) for line in _rounds(refinement)]
+    return tag("div", tag("div.vurf-headline", tag("b", _headline(refinement))), rounds)
+
+
+def invented_list(refinement: Refinement) -> Html:
+    functions = refinement.invented
+    if not functions:
+        return tag("p.vurf-muted", "The planner invented no functions.")
+    rest = len(functions) - _MOST_FUNCTIONS
+    more = rest > 0 and tag("p.vurf-muted", f"{rest} more are in the result's .invented.")
+    entries = tag("div.vurf-glossary", map(_function, functions[:_MOST_FUNCTIONS]))
+    return fold(f"{counted(len(functions), 'invented function')}, by use", entries, more)
+
+
+def _headline(refinement: Refinement) -> str:
+    return f"{len(refinement.changed)} of {counted(len(refinement.originals), 'example')} changed"
+
+
+def _rounds(refinement: Refinement) -> list[str]:
+    start = [] if refinement.score is None else [f"Original set: {refinement.score:.1%} right."]
+    return start + [_round(number, done) for number, done in enumerate(refinement.rounds, 1)]
+
+
+def _round(number: int, done: Round) -> str:
+    changed, refused = (
+        sum(m.changed for m in done.merges),
+        sum(bool(m.problem) for m in done.merges),
+    )
+    score = "" if done.score is None else f", {done.score:.1%} right"
+    verdict = "" if done.kept else " That is worse, so the round is not kept."
+    return f"Round {number}: {changed} merged, {refused} not taken{score}.{verdict}"
+
+
+def _card(refinement: Refinement, index: int) -> Html:
+    merges = [done.merges[index] for done in refinement.rounds]
+    shown = [merge for merge in merges if merge.changed] or merges[:1]
+    example = refinement.examples[index]
+    chosen = index in refinement.choices and join("Your choice:", program_block(example.program))
+    heading = tag("p", tag("b", clipped(example.instruction, 500)))
+    return tag("div.vurf-card.vurf-stack", heading, map(merge_columns, shown), chosen)
+
+
+def _function(function: InventedFunction) -> Html:
+    calls = "\n".join(list(dict.fromkeys(function.calls))[:_MOST_CALLS])
+    parts = program_block(clipped(calls, 1000)), tag("pre.vurf-code", function.skeleton)
+    return fold(
+        f"{function.name}: {counted(len(function.calls), 'use')}", tag("div.vurf-stack", parts)
+    )

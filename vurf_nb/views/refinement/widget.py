@@ -1,0 +1,115 @@
+"""The refinement widget: step through examples and rounds, judge each, compare, and save."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import traitlets
+
+from vurf_nb.api.questions import default_session
+from vurf_nb.errors import VurfError
+from vurf_nb.planning.merging import Merge
+from vurf_nb.planning.refinement import Refinement
+from vurf_nb.views.code import program_block
+from vurf_nb.views.markup import Html, tag
+from vurf_nb.views.refinement import page
+from vurf_nb.views.refinement.columns import column, merge_columns
+from vurf_nb.views.run import scene
+from vurf_nb.views.widget import Widget
+
+
+class RefinementWidget(Widget):
+    entry = "refinement/widget.js"
+    css = (*scene.CSS, "run/viewer.css", *page.CSS)
+
+    overview = traitlets.Unicode().tag(sync=True)
+    invented = traitlets.Unicode().tag(sync=True)
+    example = traitlets.Dict().tag(sync=True)
+    videos = traitlets.Unicode().tag(sync=True)
+    comparison = traitlets.Unicode().tag(sync=True)
+    saving = traitlets.Dict().tag(sync=True)
+
+    def __init__(
+        self, refinement: Refinement, videos: str, open_videos: Callable[[str], list[Any]]
+    ) -> None:
+        super().__init__(invented=page.invented_list(refinement), videos=videos)
+        self.refinement, self._open_videos = refinement, open_videos
+        self.act_go(next(iter(refinement.changed), 0), 0)
+
+    def act_go(self, index: int, round: int) -> None:
+        self._index, self._round, self.comparison = index, round, ""
+        self._draw()
+
+    def act_accept(self) -> None:
+        if self._merge.problem:
+            raise VurfError(f"This merge cannot be accepted. {self._merge.problem}")
+        self.act_edit(self._merge.merged)
+
+    def act_reject(self) -> None:
+        self.act_edit(self._merge.original)
+
+    def act_edit(self, program: str) -> None:
+        self.refinement.choose(self._index, program)
+        self.saving = {}
+        self._draw()
+        self.update_twin(page.static_refinement(self.refinement))
+
+    def get_diagnostics(self, program: str) -> list[dict[str, Any]]:
+        return [asdict(fault) for fault in self.refinement.check(self._index, program)]
+
+    def act_compare(self, videos: str) -> None:
+        needed = self.refinement.originals[self._index].videos
+        opened = self._open_videos(videos.strip()) if videos.strip() else []
+        if len(opened) < needed:
+            wanted = "a video" if needed == 1 else f"{needed} videos"
+            raise VurfError(f"Name {wanted} to run the programs on: a path or sample:NAME.")
+        programs = {"Original": self._merge.original, "Merged": self._merge.merged}
+        if self._status() == "edited":
+            programs["Edited"] = self.refinement.choices[self._index]
+        runs = [column(f"{name} run", _outcome(p, opened[:needed])) for name, p in programs.items()]
+        self.videos, self.comparison = videos, tag("div.vurf-columns", runs)
+
+    def act_save(self, path: str, overwrite: bool = False) -> None:
+        if not (path := path.strip()):
+            raise VurfError("Name the file to save the set in.")
+        exists = Path(path).expanduser().exists() and not overwrite
+        if not exists:
+            self.refinement.save(path, overwrite)
+        self.saving = {"path": path, "exists": exists}
+
+    @property
+    def _merge(self) -> Merge:
+        return self.refinement.rounds[self._round].merges[self._index]
+
+    def _status(self) -> str:
+        merge, program = self._merge, self.refinement.examples[self._index].program
+        if self._index not in self.refinement.choices:
+            return "merged" if self._index in self.refinement.changed else "unchanged"
+        return {merge.merged: "accepted", merge.original: "rejected"}.get(program, "edited")
+
+    def _draw(self) -> None:
+        refinement, chosen = self.refinement, self.refinement.examples[self._index]
+        proposed = (i for done in refinement.rounds for i, m in enumerate(done.merges) if m.changed)
+        self.overview = page.overview(refinement)
+        self.example = {
+            "index": self._index,
+            "count": len(refinement.originals),
+            "round": self._round,
+            "rounds": len(refinement.rounds),
+            "nextChange": min((i for i in proposed if i > self._index), default=None),
+            "instruction": chosen.instruction,
+            "columns": merge_columns(self._merge),
+            "acceptable": self._merge.changed,
+            "status": self._status(),
+            "program": chosen.program,
+            "listing": program_block(chosen.program),
+        }
+
+
+def _outcome(program: str, videos: list[Any]) -> Html:
+    try:
+        run = default_session().derive().run(program, *videos)
+    except VurfError as error:  # The other program's run is still worth seeing.
+        return tag("div.vurf-error", str(error))
+    return scene.static_run(run, alone=True).html
