@@ -53,7 +53,7 @@ def test_nothing_outside_the_clip_is_seen(evaluate, session, method, bounds, all
 
 
 def test_nothing_after_the_clip_is_heard(evaluate, tmp_path):
-    cues = "1\n00:00:01,000 --> 00:00:02,000\nearly\n\n2\n00:00:05,000 --> 00:00:06,000\nlate\n"
+    cues = "1\n00:00:01,000 --> 00:00:02,000\nearly\n\n2\n00:00:03,000 --> 00:00:06,000\nlate\n"
     (tmp_path / "said.srt").write_text(cues)
     report = evaluate(rows=[ASK_LAST | {"answer": 1, "until_s": 4, "transcript": "said.srt"}])
     assert str(report.run("1").inputs.transcript) == "early"

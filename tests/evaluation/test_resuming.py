@@ -95,7 +95,7 @@ def test_an_edited_example_set_is_pointed_out(evaluate, session, out):
     with pytest.warns(vurf.VurfWarning, match="made with another example_set"):
         evaluate(out=out, limit=2)
     examples.write_text(examples.read_text().replace("VQA", "VQQ"))
-    with pytest.raises(vurf.VurfError, match="examples.txt"):
+    with pytest.raises(vurf.VurfError, match=r"examples\.txt"):
         evaluate(out=out)
 
 

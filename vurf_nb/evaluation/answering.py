@@ -106,9 +106,6 @@ def _within(video: Video, from_s: float | None, until_s: float | None) -> Video:
 
 def _heard(transcript: Transcript, question: Question) -> Transcript:
     from_s, until_s = question.from_s or 0.0, question.until_s or float("inf")
-    cues = [
-        cue
-        for cue in transcript.cues
-        if (cue.start_s or 0.0) < until_s and (cue.end_s is None or cue.end_s > from_s)
-    ]
+    # A cue that runs past the end may give away what comes next.
+    cues = [cue for cue in transcript.cues if cue.end_s is None or from_s < cue.end_s <= until_s]
     return replace(transcript, cues=tuple(cues))

@@ -11,6 +11,7 @@ from typing import Any
 
 from vurf_nb.errors import DataFileError
 from vurf_nb.evaluation.questions import Question
+from vurf_nb.support.paths import expand
 from vurf_nb.support.text_files import read_text
 
 VIDEO_MAP = "map_vid_vidorID.json"
@@ -38,7 +39,7 @@ class Folder:
         self.root, self._suffixes, self._deep = root.resolve(), suffixes, deep
 
     def find(self, name: str) -> Path | None:
-        path = self.root / os.path.expanduser(name.replace("\\", "/"))  # noqa: PTH111 - never raises
+        path = self.root / expand(name.replace("\\", "/"))
         for candidate in (path, *(Path(f"{path}{suffix}") for suffix in self._suffixes)):
             if os.path.isfile(candidate):  # noqa: PTH113 - Path's raises for a very long name
                 return candidate
@@ -92,7 +93,7 @@ def find_files(
     paths = _read_object(video_map, "video map") if video_map else {}
     if transcripts is None and folder.root.name == "video":
         transcripts = next(folder.root.parent.glob("transcript"), None)  # Social-IQ's layout.
-    spoken = Folder(Path(transcripts).expanduser(), _TRANSCRIPT_SUFFIXES) if transcripts else None
+    spoken = Folder(expand(transcripts), _TRANSCRIPT_SUFFIXES) if transcripts else None
     named = spoken or Folder(source.parent, _TRANSCRIPT_SUFFIXES, deep=False)
 
     def case(question: Question) -> Case:
@@ -119,7 +120,7 @@ def find_files(
 
 def _video_folder(source: Path, videos: str | Path | None) -> Folder:
     if videos is not None:
-        return Folder(Path(videos).expanduser(), _VIDEO_SUFFIXES)
+        return Folder(expand(videos), _VIDEO_SUFFIXES)
     if (source.parent / "videos").is_dir():
         return Folder(source.parent / "videos", _VIDEO_SUFFIXES)
     return Folder(source.parent, _VIDEO_SUFFIXES, deep=False)  # It may be a whole home folder.

@@ -14,6 +14,7 @@ from vurf_nb.evaluation.results_file import ResultsFile
 from vurf_nb.runtime.record import Run
 from vurf_nb.runtime.run_file import read_run
 from vurf_nb.session import Session
+from vurf_nb.support.paths import expand
 from vurf_nb.support.tables import write_csv
 from vurf_nb.support.wording import suggest
 
@@ -103,7 +104,7 @@ class Report:
         return frame.astype({"right": "boolean", "choice": "Int64", "iou": float})
 
     def to_csv(self, path: str | Path) -> None:
-        if Path(path).expanduser().resolve() == self._file.path:
+        if expand(path).resolve() == self._file.path:
             raise DataFileError(f"{path} is the results file. Choose another name.")
         write_csv(path, _COLUMNS, [_flat(astuple(result)) for result in self.results])
 

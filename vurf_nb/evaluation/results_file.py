@@ -16,6 +16,7 @@ from vurf_nb.evaluation.results import Result
 from vurf_nb.runtime.record import Run
 from vurf_nb.support.atomic import write_text
 from vurf_nb.support.events import note
+from vurf_nb.support.paths import expand
 from vurf_nb.support.text_files import read_text
 
 FORMAT = "vurf_nb.results"
@@ -34,7 +35,7 @@ class ResultsFile:
         self.temporary = None if path else tempfile.TemporaryDirectory(prefix="vurf-results-")
         if self.temporary:
             path = Path(self.temporary.name, "results.jsonl")
-        self.path = Path(path or "").expanduser().resolve()
+        self.path = expand(path or "").resolve()
         self.folder = self.path.with_name(f"{self.path.name}.runs")
         self.results: dict[tuple[str, str], Result] = {}
         self.setups: dict[str, dict[str, Any]] = {}
@@ -129,7 +130,7 @@ class ResultsFile:
 
 
 def is_results_file(path: str | Path) -> bool:
-    return _header(Path(path).expanduser()).get("format") == FORMAT
+    return _header(expand(path)).get("format") == FORMAT
 
 
 def _header(path: Path) -> dict[str, Any]:

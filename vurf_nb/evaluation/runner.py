@@ -17,6 +17,7 @@ from vurf_nb.evaluation.results_file import ResultsFile
 from vurf_nb.evaluation.summary import left_out
 from vurf_nb.session import Session
 from vurf_nb.support.events import collect_notes, emit, note
+from vurf_nb.support.paths import expand
 
 PathLike = str | Path
 
@@ -44,7 +45,7 @@ def evaluate(
     to the file `out` as it comes, and the same call goes on where it stopped. `limit` takes only
     the first questions. A Dask `client` spreads the work. An interrupt emits the report so far.
     """
-    session, source = session or default_session(), Path(questions).expanduser()
+    session, source = session or default_session(), expand(questions)
     if limit is not None and (not isinstance(limit, int) or limit < 1):
         raise VurfError(f"limit is a number of questions, from 1 up, not {limit!r}.")
     with collect_notes() as remarks, console_progress() if progress else nullcontext():

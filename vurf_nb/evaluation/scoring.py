@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, field, replace
+from os.path import isfile
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,7 @@ class Task:
     def result(self, **outcome: Any) -> Result:
         question, files = self.case.question, [*self.case.videos, self.case.transcript or ""]
         # Sizes, not paths or dates, so that results outlive a move to another machine.
-        sizes = [Path(file).stat().st_size for file in files if Path(file).is_file()]
+        sizes = [Path(file).stat().st_size for file in files if isfile(file)]  # noqa: PTH113 - a URL
         key = digest(list(vars(question).values()), sizes, self.method.name)[:24]
         spans = ", ".join(str(Interval(*span)) for span in question.spans)
         about = question.kind, question.videos, question.text, question.options
@@ -136,9 +137,10 @@ def _judged(result: Result, task: Task, attempt: _Attempt) -> Result:
     if result.fallback and task.method.strict:
         result = replace(result, status="invalid", error="The planner wrote no program that runs.")
     if question.spans and (task.method.kind != "blind" or question.event):
-        span = _predicted_span(attempt) if result.status != "invalid" else None
-        iou = max(span.iou(Interval(*true)) for true in question.spans) if span else 0.0
-        result = replace(result, iou=iou, start_s=span and span.start_s, end_s=span and span.end_s)
+        result = replace(result, iou=0.0)
+        if result.status != "invalid" and (span := _predicted_span(attempt)):
+            iou = max(span.iou(Interval(*true)) for true in question.spans)
+            result = replace(result, iou=iou, start_s=span.start_s, end_s=span.end_s)
     if result.status == "answered":
         choice = attempt.choice
         said = str(attempt.answer) if choice is None else question.options[choice]

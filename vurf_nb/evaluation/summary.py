@@ -59,7 +59,7 @@ def cautions(by_method: ByMethod) -> Iterator[str]:
         if faults:
             yield f"{method}: {', '.join(faults)}. These count as wrong."
         if fallbacks := sum(r.fallback and r.status != "invalid" for r in results):
-            yield f"{method}: {_questions(fallbacks)} had no program that ran, and fell back on VQA."
+            yield f"{method}: {_questions(fallbacks)} fell back on VQA: no program would run."
     if everything and all(result.expected is None for result in everything):
         yield "The set has no answers, so nothing is scored. Export the predictions as CSV."
     if cached := sum(result.cached for result in everything):

@@ -82,7 +82,8 @@ def report_for(sources: list[Any], flags: dict[str, Any], **more: Any) -> Report
     if flags["limit"] and not flags["limit"].isdecimal():
         raise UsageError(f"--limit needs a number of questions, not {flags['limit']}.")
     return evaluate(
-        *sources,
+        sources[0],
+        sources[1] if sources[1:] else None,
         method=",".join(flags["method"]) or ("program" if flags["experiment"] else "all"),
         out=flags["results"],
         limit=int(flags["limit"]) if flags["limit"] else None,

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from vurf_nb.errors import SettingsError
 from vurf_nb.models.backends.openai_dialect import Dialect
+from vurf_nb.models.backends.openai_errors import Rejection
 from vurf_nb.models.backends.openai_replies import Completion, read_completion
-from vurf_nb.models.backends.openai_server import Rejection, Server
+from vurf_nb.models.backends.openai_server import Server
 from vurf_nb.models.chat import Constraint, Message, OneOf, Reply
 from vurf_nb.settings import Settings
 from vurf_nb.support.events import note

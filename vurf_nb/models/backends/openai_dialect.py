@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from vurf_nb.media.preview import jpeg
-from vurf_nb.models.backends.openai_server import Rejection
+from vurf_nb.models.backends.openai_errors import Rejection
 from vurf_nb.models.chat import Message
 from vurf_nb.support.templates import render
 

@@ -1,4 +1,4 @@
-"""Reaching an OpenAI-compatible server: address, key, retries, and what each failure means."""
+"""Reaching an OpenAI-compatible server: its address, its key, time-outs and retries."""
 
 import json
 import os
@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from vurf_nb.errors import ModelError, SettingsError
+from vurf_nb.models.backends.openai_errors import Rejection, Unanswered, error_text
 from vurf_nb.support.events import progress
 
 OPENAI_URL = "https://api.openai.com/v1"
@@ -21,52 +22,6 @@ _LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1")
 _PLAIN_HEADERS = re.compile(
     r"host|accept(-encoding)?|connection|content-(type|length)|user-agent|x-stainless-.*"
 )
-_SPENT = r"insufficient_quota|current quota|billing"
-_TOO_LONG = r"context.(size|length|window)|maximum (model )?length|prompt is too long"
-_IMAGES = r"image|multi-?modal|(?<![\w-])vision"
-_NO_MODEL = r"model.*(not found|not exist|not served)|(unknown|invalid|no such) model|pinned to"
-_ADVICE = [  # Status, what the server said, and the way out. The first that fits is given.
-    ("401", "", "Check the key: the setting api_key (for OpenAI's own, or OPENAI_API_KEY)."),
-    ("403", "", "Check that the key may use this model."),
-    ("3..", "", "Redirects are not followed. Set base_url to the final address."),
-    ("429", _SPENT, "The account has no quota left."),
-    ("429", "", "Wait, lower the setting concurrency, or raise retries."),
-    ("...", _TOO_LONG, "Raise the server's context size, or lower vqa_frames or shots."),
-    ("...", _NO_MODEL, "Check the name after openai: (Ollama: run `ollama pull NAME`)."),
-    ("40[45]", "", "Check base_url, which usually ends in /v1, and the model's name."),
-    ("...", _IMAGES, "Set vlm to a model that takes images, and check how it is served."),
-    ("5..", "", "See the server's log."),
-    ("...", "", "Check the model's name, and the server's log."),
-]
-
-
-class Rejection(ModelError):
-    """The server answered with an error. `said` is its own message, without the key."""
-
-    status = 0
-    said = ""
-    wait_s = 0.0
-
-    @property
-    def about_length(self) -> bool:
-        return bool(re.search(_TOO_LONG, self.said, re.I))
-
-    @property
-    def about_images(self) -> bool:
-        return self.status == 413 or bool(re.search(_IMAGES, self.said, re.I))
-
-    @property
-    def may_pass(self) -> bool:
-        if self.status == 429:
-            return not re.search(_SPENT, self.said, re.I)
-        # Ollama and llama.cpp answer 500 to images that they will never take.
-        final = self.status == 500 and self.about_images and "support" in self.said
-        return self.status == 408 or (self.status >= 500 and not final)
-
-
-class _Unanswered(ModelError):
-    may_pass = True
-    wait_s = 0.0
 
 
 class Server:
@@ -85,7 +40,7 @@ class Server:
             tries += 1
             try:
                 return self._post_once(body)
-            except (Rejection, _Unanswered) as failure:
+            except (Rejection, Unanswered) as failure:
                 if not failure.may_pass or tries > self._retries or failure.wait_s > MAX_WAIT_S:
                     failure.args = (
                         (f"{failure} Tried {tries} times.",) if tries > 1 else failure.args
@@ -131,30 +86,20 @@ class Server:
             raise self._rejection(502, document, {})
         return document
 
-    def _unanswered(self, error: Exception) -> _Unanswered:
+    def _unanswered(self, error: Exception) -> Unanswered:
         if "Timeout" in type(error).__name__:
-            return _Unanswered(
+            return Unanswered(
                 f"The server at {self.url} did not reply within {self._timeout_s:g} s. "
                 "Check it, or raise the setting timeout_s."
             )
         cause = self._redacted(str(error.__cause__ or error))
-        return _Unanswered(
+        return Unanswered(
             f"Cannot reach the server at {self.url} ({cause}). Start it, or check base_url."
         )
 
     def _rejection(self, status: int, body: Any, headers: Any) -> Rejection:
-        said = " ".join(self._redacted(_message(body)).split())[:400].rstrip(".")
-        advice = next(
-            advice
-            for statuses, words, advice in _ADVICE
-            if re.fullmatch(statuses, str(status)) and re.search(words, said, re.I)
-        )
-        quoted = f": {said}" if said else ""
-        rejection = Rejection(f"The server at {self.url} answered {status}{quoted}. {advice}")
-        rejection.status, rejection.said = status, said
-        if re.fullmatch(r"\d+(\.\d+)?", wait := headers.get("retry-after", "")):
-            rejection.wait_s = float(wait)
-        return rejection
+        said = self._redacted(error_text(body))
+        return Rejection.of(self.url, status, said, headers.get("retry-after", ""))
 
     def _redacted(self, text: str) -> str:
         """Also drops the ends of a key, which OpenAI quotes round a row of stars."""
@@ -212,14 +157,3 @@ def _read_until(deadline: float, response: Any) -> str:
         if len(received) > MAX_REPLY_BYTES:
             raise ModelError(f"The server's reply is over {MAX_REPLY_BYTES >> 20} MB.")
     return received.decode(errors="replace")
-
-
-def _message(body: Any) -> str:
-    """The words in an error, wherever this kind of server puts them."""
-    if isinstance(body, list):
-        return "; ".join(map(_message, body))
-    if not isinstance(body, dict):
-        return re.sub(r"<[^>]*>", " ", str(body or ""))
-    inner = next((body[k] for k in ("error", "message", "detail", "msg") if body.get(k)), "")
-    text, where = _message(inner), body.get("param") or body.get("loc")
-    return f"{text} ({where})" if where and str(where) not in text else text
