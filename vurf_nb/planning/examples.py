@@ -8,6 +8,7 @@ from pathlib import Path
 
 from vurf_nb.errors import DataFileError
 from vurf_nb.support.atomic import write_text
+from vurf_nb.support.paths import expand
 from vurf_nb.support.resources import shipped
 from vurf_nb.support.tables import read_rows, write_csv
 from vurf_nb.support.text_files import read_text
@@ -59,7 +60,7 @@ def load_examples(source: str | Path) -> list[Example]:
 
 def save_examples(examples: Iterable[Example], path: str | Path, overwrite: bool = False) -> None:
     """Write a table if the name ends in .csv, .json or .jsonl, and otherwise our text format."""
-    target = Path(path).expanduser()
+    target = expand(path)
     if not overwrite:
         refuse_to_overwrite(path)
     pairs = [(" ".join(e.instruction.split()), e.program.strip()) for e in examples]
@@ -77,7 +78,7 @@ def save_examples(examples: Iterable[Example], path: str | Path, overwrite: bool
 
 
 def refuse_to_overwrite(path: str | Path) -> None:
-    if Path(path).expanduser().exists():
+    if expand(path).exists():
         way_out = "Choose another name, or allow it with --overwrite or overwrite=True."
         raise DataFileError(f"{path} exists already. {way_out}")
 
@@ -86,9 +87,9 @@ def _locate(source: str) -> Path:
     sets = shipped_sets()
     if (name := re.sub(r"[-_ ]", "", source.lower())) in sets:
         return sets[name]
-    if not Path(source).expanduser().is_file():
+    if not expand(source).is_file():
         raise DataFileError(f"{source!r} is no example set and no file. {suggest(source, sets)}")
-    return Path(source).expanduser()
+    return expand(source)
 
 
 def _from_blocks(text: str, path: Path) -> Iterator[Example]:

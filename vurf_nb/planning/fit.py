@@ -14,7 +14,7 @@ _UNCALLED_FOR = 0.15  # The chance of a trait for which the instruction has no c
 def foreign_values(
     program: Program, instruction: Phrase, shots: Sequence[Shot], library: Library
 ) -> list[Diagnostic]:
-    """One warning for each step with a text or number that is a shot's and not the instruction's."""
+    """A warning for each step with a text or number that only a shot has."""
     found = {}
     for step in program.statements:
         for name in _foreign_arguments(step, instruction, shots, library):

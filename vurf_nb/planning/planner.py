@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from vurf_nb.errors import VurfError
+from vurf_nb.language.checker import names_read
 from vurf_nb.language.program import Name, Program, Statement
 from vurf_nb.models.chat import ChatModel
 from vurf_nb.planning.correction import corrected, rewritten
@@ -13,6 +14,7 @@ from vurf_nb.planning.selection import expects_answer
 from vurf_nb.planning.sources import Sources
 from vurf_nb.planning.writer import Draft, Writer
 from vurf_nb.runtime.record import Attempt, Plan, Step
+from vurf_nb.runtime.registry import signatures
 from vurf_nb.settings import Settings
 from vurf_nb.support.events import progress
 
@@ -66,7 +68,8 @@ def _written(instruction: str, inputs: Mapping[str, type], sources: Sources, ref
     if draft.program and refine:
         draft = refined(writer, draft)
     if draft.program:
-        return Plan(instruction, draft.program, tuple(writer.attempts), (*notes, *_doubts(draft)))
+        notes += [*_doubts(draft), *_videos_left_out(draft.program, inputs)]
+        return Plan(instruction, draft.program, tuple(writer.attempts), tuple(notes))
     failure = f"The planner wrote no valid program. {draft.diagnostics[0]}"
     if not (direct := _direct(writer, sources)):
         way_out = "Reword the instruction, type the program yourself, or set another planner."
@@ -102,6 +105,13 @@ def _direct(writer: Writer, sources: Sources) -> Program | None:
         return None
     arguments = {"video": Name("VIDEO"), "question": writer.instruction.text}
     return writer.judge(str(Statement("ANSWER", "VQA", arguments))).program
+
+
+def _videos_left_out(program: Program, inputs: Mapping[str, type]) -> list[str]:
+    known = signatures()
+    read = {name for step in program.statements for name in names_read(step, known[step.module])}
+    unread = [name for name in inputs if name.startswith("VIDEO") and name not in read]
+    return [f"The program does not look at {' or '.join(unread)}."] if unread else []
 
 
 def _doubts(draft: Draft) -> list[str]:

@@ -1,8 +1,8 @@
 """Choosing the examples whose programs have the shape that an instruction calls for."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
-from math import log
+from itertools import islice, product
+from math import fsum, log
 
 from vurf_nb.planning.library import Library
 from vurf_nb.planning.phrases import Phrase
@@ -15,7 +15,11 @@ _WEIGHT_OF_RESULT_KIND = 2
 _WEIGHT_OF_WORDING = 0.4
 _COST_OF_COMBINING = 0.4
 _CLOSE_SCORE = 0.35
-_COMBINED_FROM = 30, 8  # How many of the best shots, and of the best cutters, are paired.
+_CHANCE_TO_PICK_A_VIDEO = 0.3
+_BASES_COMBINED, _CUTTERS_COMBINED = 30, 8
+
+Candidate = tuple[float, Shot, Shot | None]
+"""A score, a shot, and the shot whose clip it is applied to."""
 
 
 def choose(
@@ -36,42 +40,59 @@ def ranked(
     library: Library, instruction: Phrase, inputs: Mapping[str, type]
 ) -> Iterator[tuple[float, Shot]]:
     """The shots that can serve with these inputs, the best first, each with its score."""
-    chances, likeness = library.shapes.expected(instruction), library.shapes.likeness(instruction)
-
-    def worth(traits: Iterable[str]) -> float:
-        return sum(_gain(trait, chances.get(trait, 0)) for trait in sorted(traits))
-
-    def best(shots: Iterable[Shot]) -> list[tuple[float, Shot]]:
-        usable = (shot for shot in shots if _has_figures_for(shot, instruction))
-        scored = [(worth(s.traits) + _WEIGHT_OF_WORDING * likeness.get(s, 0), s) for s in usable]
-        return sorted(scored, key=lambda pair: -pair[0])
-
-    bases = best(shot for shot in library.shots if _suits(shot, inputs))
-    cutters = [cutter for _, cutter in best(library.cutters)[: _COMBINED_FROM[1]]]
-    candidates: list[tuple[float, Shot, Shot | None]] = [(*base, None) for base in bases]
-    for score, base in bases[: _COMBINED_FROM[0]]:
-        for cutter in (cutter for cutter in cutters if _can_combine(base, cutter)):
-            added = worth(cutter.traits - base.traits - {ANSWERS}) - _COST_OF_COMBINING
-            candidates.append((score + added, base, cutter))
+    scorer = _Scorer(library, instruction)
+    usable = [shot for shot in library.shots if scorer.has_cues_for(shot)]
+    bases = scorer.best(shot for shot in usable if _suits(shot, inputs))
+    cutters = scorer.best(shot for shot in library.cutters if scorer.has_cues_for(shot))
+    candidates: list[Candidate] = [(scorer.score(base), base, None) for base in bases]
+    candidates += scorer.combinations(bases, [c for c in cutters if c.single_video == "VIDEO"])
+    if pickers := [c for c in cutters if c.single_video != "VIDEO" and _suits(c, inputs)]:
+        alone = {"VIDEO": object} | {k: v for k, v in inputs.items() if "VIDEO" not in k}
+        candidates += scorer.combinations(
+            scorer.best(s for s in usable if _suits(s, alone)), pickers
+        )
     used = set()
-    for score, base, first in sorted(candidates, key=lambda candidate: -candidate[0]):
-        if base not in used and (shot := _fitted(base, first, inputs)):
+    for score, base, cutter in sorted(candidates, key=lambda candidate: -candidate[0]):
+        if base not in used:
             used.add(base)
-            yield score, shot
+            yield score, _fitted(base, cutter, inputs)
+
+
+class _Scorer:
+    def __init__(self, library: Library, instruction: Phrase) -> None:
+        self._chances = library.shapes.expected(instruction)
+        self._likeness = library.shapes.likeness(instruction)
+        self._gains = {trait: _gain(trait, chance) for trait, chance in self._chances.items()}
+        self._figures = {kind: len(instruction.figures(kind)) for kind in ("number", "clock")}
+
+    def has_cues_for(self, shot: Shot) -> bool:
+        """Not if it copies more figures than are stated, or singles out a video unasked."""
+        picked = shot.single_video or "VIDEO"
+        if picked != "VIDEO" and self._chances.get(picked, 0) < _CHANCE_TO_PICK_A_VIDEO:
+            return False
+        kinds = [slot.kind for slot in set(shot.slots)]
+        return all(kinds.count(kind) <= stated for kind, stated in self._figures.items())
+
+    def score(self, shot: Shot) -> float:
+        return self._worth(shot.traits) + _WEIGHT_OF_WORDING * self._likeness.get(shot, 0)
+
+    def best(self, shots: Iterable[Shot]) -> list[Shot]:
+        return sorted(shots, key=self.score, reverse=True)
+
+    def combinations(self, bases: list[Shot], cutters: list[Shot]) -> Iterator[Candidate]:
+        for base, cutter in product(bases[:_BASES_COMBINED], cutters[:_CUTTERS_COMBINED]):
+            if _can_combine(base, cutter):
+                added = self._worth(cutter.traits - base.traits - {ANSWERS})
+                yield self.score(base) + added - _COST_OF_COMBINING, base, cutter
+
+    def _worth(self, traits: Iterable[str]) -> float:
+        return fsum(self._gains.get(trait) or _gain(trait, 0) for trait in traits)
 
 
 def _gain(trait: str, chance: float) -> float:
     weight = _WEIGHT_OF_RESULT_KIND if trait in (ANSWERS, SHOWS) else 1
     bounded = min(max(chance, _LEAST_CHANCE), 1 - _LEAST_CHANCE / 2)
     return weight * log(bounded / (1 - bounded) * (1 - _EVEN_CHANCE) / _EVEN_CHANCE)
-
-
-def _has_figures_for(shot: Shot, instruction: Phrase) -> bool:
-    """A shot that copies two times is of no use to an instruction that states one."""
-    return all(
-        len({slot for slot in shot.slots if slot.kind == kind}) <= len(instruction.figures(kind))
-        for kind in ("number", "clock")
-    )
 
 
 def _suits(shot: Shot, inputs: Mapping[str, type]) -> bool:
@@ -84,7 +105,7 @@ def _can_combine(base: Shot, cutter: Shot) -> bool:
     return not shared and base.program.statements[0].module != "TRIM" and base.traits != {ANSWERS}
 
 
-def _fitted(base: Shot, cutter: Shot | None, inputs: Mapping[str, type]) -> Shot | None:
+def _fitted(base: Shot, cutter: Shot | None, inputs: Mapping[str, type]) -> Shot:
     videos = sum(name.startswith("VIDEO") for name in inputs)
     shot = base
     if videos > 2 and {name for name in base.inputs if "VIDEO" in name} == {"VIDEO1", "VIDEO2"}:

@@ -21,6 +21,7 @@ _EDGES, _GAP = {"^", "$"}, "..."
 _DOUBT_IF_DROPPED, _DOUBT_IF_COPIED, _DOUBT_PER_FURTHER_WORD = 0.7, 1.5, 0.3
 _DOUBT_OF_EXCEPTION = 0.7
 _CREDIT_SHARPNESS = 6
+_LEAST_TO_CANCEL_FROM_AFAR = 3
 _LEAST_CHANCE = 0.05
 _COMMON_SHARE = 0.025
 
@@ -44,14 +45,18 @@ class Shapes:
     def expected(self, instruction: Phrase) -> dict[str, float]:
         """The chance of each trait, from the cue that speaks for it most strongly."""
         found = [(cue, first) for cue, first in _cues(instruction) if cue in self._holders]
-        whole = [(cue, first) for cue, first in found if _GAP not in cue[0]]
+        whole = [
+            (cue, first)
+            for cue, first in found
+            if _GAP not in cue[0] or len(self._holders[cue]) >= _LEAST_TO_CANCEL_FROM_AFAR
+        ]
         chances: dict[str, float] = {}
         for cue, first in found:
-            end = first + len(cue)
+            end = first + len(cue) - (cue[-1] == "$")
             around = [other for other, at in whole if at <= first and end <= at + len(other)]
             for trait, chance in self._brings.get(cue, {}).items():
                 # A longer phrase can cancel a shorter one, as "how many times" does "how many".
-                kept = min(self._agreement(other, trait) for other in around)
+                kept = min(self._agreement(other, trait) for other in [cue, *around])
                 chances[trait] = max(chances.get(trait, 0), chance * kept)
         return chances
 

@@ -49,6 +49,12 @@ class Shot:
         return frozenset(found)
 
     @property
+    def single_video(self) -> str | None:
+        """The one video that the program reads, if it reads no other."""
+        videos = [name for name in self.inputs if name.startswith("VIDEO")]
+        return videos[0] if len(videos) == 1 else None
+
+    @property
     def answers(self) -> bool:
         """Whether the result is a text, a number or a truth value, and not a clip or the like."""
         last = self.program.statements[answering_index(self.program)]
@@ -73,8 +79,7 @@ class Shot:
     def traits(self) -> frozenset[str]:
         """The program's shape: its modules and fixed values, but none of the words it copies."""
         steps = self.program.statements
-        modules = [step.module for step in steps if step.module != "RESULT"] or ["RESULT"]
-        found = {*modules, f"ends in {modules[-1]}"} - {"VQA", "ends in VQA"}  # The default.
+        found = {step.module for step in steps} - {"RESULT", "VQA"}  # Those need no cue.
         found.add(ANSWERS if self.answers else SHOWS)
         found |= {
             f"{s.module}.{name}" for s in steps for name in s.arguments if self._chosen(s, name)
@@ -84,9 +89,9 @@ class Shot:
                 fixed = "".join(part if isinstance(part, str) else part.kind for part in shape)
                 found.add(f"{step.module}.{name}={fixed}")
         repeats = Counter(step.module for step in steps if step.module != "TRIM")
-        if len(self.inputs) == 1:
+        if self.single_video:
             found |= {f"{module} again" for module, count in repeats.items() if count > 1}
-            found |= self.inputs - {"VIDEO"}
+            found |= {self.single_video} - {"VIDEO"}
         if self.usual_cut:
             found = {trait for trait in found if not trait.startswith("TRIM.")} | self.usual_cut
         return frozenset(found)

@@ -31,7 +31,7 @@ class Sources:
 
     @classmethod
     def of(cls, model: ChatModel, settings: Settings, one_video: bool) -> "Sources":
-        """A set that has no example for one video, or none for several, borrows the default set's."""
+        """A set with no example for one video, or none for several, borrows the default ones."""
         examples = load_examples(settings.examples)
         if not any((example.videos == 1) == one_video for example in examples):
             examples += [e for e in load_examples(DEFAULT_SET) if (e.videos == 1) == one_video]

@@ -11,18 +11,19 @@ from vurf_nb.language.program import Name, Program, Statement
 from vurf_nb.planning.phrases import Phrase, Slot
 from vurf_nb.planning.shots import Shot
 
-_CHAIN = re.compile(r"\{\w+1\} (==|\+|and|or) \{\w+2\}")
+_CHAIN = re.compile(r"\{(\w+)1\}(.*?) (==|\+|and|or) \{\1[2]\}\2")
 
 
 def clip_words(shot: Shot) -> str | None:
-    """If the shot cuts a clip and then asks about it, the words that name the clip.
+    """If the shot cuts a clip, or picks a video, and then asks about it, the words that name it.
 
     For "Who wins at the end?" they are "at the end".
     """
     *cutting, last = shot.program.statements
     asked = [part for step, _, shape in shot.literals if step is last for part in shape]
     slots = [part for part in asked if isinstance(part, Slot)]
-    if last.module != "VQA" or not cutting or shot.inputs != {"VIDEO"} or not slots:
+    narrows = shot.single_video == "VIDEO" if cutting else shot.single_video not in ("VIDEO", None)
+    if last.module != "VQA" or not narrows or len(shot.inputs) > 1 or not slots:
         return None
     words, text = shot.instruction.words, shot.instruction.text
     around = text[: words[slots[0].first].start], text[words[slots[-1].last].end :]
@@ -81,7 +82,9 @@ def _gathering(shot: Shot, last: Statement, results: list[str]) -> dict[str, Any
     parameters = shot.signatures[last.module].parameters
     first = last.arguments.get(parameters[0].name) if parameters else None
     if first and is_expression(parameters[0], first) and (chain := _CHAIN.fullmatch(first)):
-        return {parameters[0].name: f" {chain[1]} ".join(f"{{{name}}}" for name in results)}
+        return {
+            parameters[0].name: f" {chain[3]} ".join(f"{{{name}}}{chain[2]}" for name in results)
+        }
     fixed = {name: value for name, value in last.arguments.items() if not isinstance(value, Name)}
     free = [
         p.name for p in parameters[:-1] if p.name not in fixed and p.types == parameters[0].types

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 import traitlets
@@ -11,6 +10,7 @@ from vurf_nb.api.questions import default_session
 from vurf_nb.errors import VurfError
 from vurf_nb.planning.merging import Merge
 from vurf_nb.planning.refinement import Refinement
+from vurf_nb.support.paths import expand
 from vurf_nb.views.code import program_block
 from vurf_nb.views.markup import Html, tag
 from vurf_nb.views.refinement import page
@@ -73,7 +73,7 @@ class RefinementWidget(Widget):
     def act_save(self, path: str, overwrite: bool = False) -> None:
         if not (path := path.strip()):
             raise VurfError("Name the file to save the set in.")
-        exists = Path(path).expanduser().exists() and not overwrite
+        exists = expand(path).exists() and not overwrite
         if not exists:
             self.refinement.save(path, overwrite)
         self.saving = {"path": path, "exists": exists}
