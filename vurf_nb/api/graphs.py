@@ -56,12 +56,15 @@ class QuestionGraph:
         for results in Bench2Drive-VL's layout. If the run is stopped, `last_run` holds its
         answers so far, and the same call goes on from there.
         """
+        from vurf_nb.graph.results import results_folder
         from vurf_nb.graph.runner import complete
 
         given = {"rate": rate, "start": start, "end": end, "ground_truth": ground_truth}
         with _session(session).active(cache=cache):
-            self.last_run = run = self._new_run(video, without_gt=without_gt, **given)
-            complete(run, out)
+            run = self._new_run(video, without_gt=without_gt, **given)
+            folder = None if out is None else results_folder(run.job, out)
+            self.last_run = run
+            complete(run, folder)
         for text in run.notes[len(self.config.notes) :]:
             note(text)
         return run

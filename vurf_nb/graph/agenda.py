@@ -98,9 +98,15 @@ class Agenda:
                 f'Question {qid} has {OBJECT_MARK} but no objects. Give it "objects": "car" for '
                 "TRACK to find, or ground truth that names each object."
             )
+        # A table may word a question in its first row only.
+        text = (
+            next(label.question for label in labels if label.question)
+            if worded and labels
+            else question.text
+        )
         tasks: list[Task] = []
         for index, frame in enumerate(self.footage.frames):
-            blank = Task(index, qid, question.text, PROGRAM if question.program else MODEL)
+            blank = Task(index, qid, text, PROGRAM if question.program else MODEL)
             found = self.labels.get((frame.number, qid), [])
             if tracked and not worded:
                 tasks.append(replace(blank, untracked=True))
@@ -115,7 +121,7 @@ class Agenda:
         for label in labels:
             name = "" if self.from_scenario and len(labels) == 1 else label.object
             if worded:
-                text = label.question
+                text = label.question or blank.question
             elif question.object_wise:
                 text = question.about(name) if name else ""
             else:

@@ -11,6 +11,7 @@ from vurf_nb.graph.json_text import parse_json
 from vurf_nb.graph.labels import Label, Labels
 from vurf_nb.graph.questions import answer_text
 from vurf_nb.support.events import progress
+from vurf_nb.support.paths import expand
 from vurf_nb.support.text_files import read_text
 
 
@@ -24,12 +25,12 @@ class ScenarioTruth:
 
 
 def is_truth_folder(source: object) -> bool:
-    return isinstance(source, str | os.PathLike) and Path(source).expanduser().is_dir()
+    return isinstance(source, str | os.PathLike) and expand(source).is_dir()
 
 
 def read_truth_folder(source: Any, scenario: str, qids: Collection[Qid]) -> ScenarioTruth:
     """`source` is `<vqa>` or `<vqa>/<scenario>`."""
-    given = Path(source).expanduser()
+    given = expand(source)
     folder = given / scenario if (given / scenario).is_dir() else given
     files = {int(path.stem): path for path in folder.glob("*.json") if path.stem.isdecimal()}
     if not files:

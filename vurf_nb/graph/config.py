@@ -23,6 +23,7 @@ from vurf_nb.graph.fields import (
 from vurf_nb.graph.json_text import parse_json
 from vurf_nb.graph.questions import Question, read_question
 from vurf_nb.support.events import collect_notes, note
+from vurf_nb.support.paths import expand
 from vurf_nb.support.resources import shipped
 from vurf_nb.support.text_files import read_text
 
@@ -105,9 +106,9 @@ def _is_json_text(source: str) -> bool:
 def _existing_file(written: str) -> Path | None:
     for spelling in (written, written.replace("\\", "/")):
         try:
-            if (path := Path(spelling).expanduser()).is_file():
+            if (path := expand(spelling)).is_file():
                 return path
-        except (OSError, RuntimeError, ValueError):  # Too long, an unknown ~user, a null byte.
+        except (OSError, ValueError):  # Too long to be a path.
             continue
     return None
 

@@ -11,7 +11,8 @@ from vurf_nb.graph.fields import counted
 class Estimate:
     """`calls` are those still to make; `cached` answers are left from an earlier run.
 
-    `exact` is false when `calls` is an upper bound, because TRACK or a program has yet to run.
+    A run never makes more. `exact` is false when it may well make fewer, because TRACK or a
+    program has yet to run.
     """
 
     frames: int

@@ -15,6 +15,7 @@ from vurf_nb.media.sources.opening import DEFAULT_FPS
 from vurf_nb.media.tracks import Box
 from vurf_nb.media.video import Video
 from vurf_nb.support.events import note
+from vurf_nb.support.paths import expand
 
 DEFAULT_RATE_HZ = 1.0
 SCENARIO_FPS = 10.0
@@ -59,7 +60,7 @@ class Footage:
 
 def open_source(source: Any, config: Config) -> tuple[str, Video]:
     """The scenario's name, and its frames as a video."""
-    folder = Path(source).expanduser() if isinstance(source, str | os.PathLike) else None
+    folder = expand(source) if isinstance(source, str | os.PathLike) else None
     if folder is None or not os.path.isdir(folder):  # noqa: PTH112 - never raises, as for a URL
         video = source if isinstance(source, Video) else Video(source)
         return _name_of(video), video

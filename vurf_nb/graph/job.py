@@ -15,6 +15,7 @@ from vurf_nb.graph.questions import WITHOUT_GT
 from vurf_nb.graph.truth import read_truth
 from vurf_nb.language.program import Program
 from vurf_nb.settings import Settings
+from vurf_nb.support.paths import expand
 
 MAX_QUESTIONS = 2_000_000
 
@@ -63,6 +64,6 @@ def prepare(
     agenda = Agenda(config, footage, labels, scenario is not None, without_gt)
     inputs = set(video.files)
     if isinstance(ground_truth, str | Path):
-        inputs.add(Path(ground_truth).expanduser().resolve())
+        inputs.add(expand(ground_truth).resolve())
     tasks = agenda.tasks()
     return Job(config, footage, settings, agenda, tasks, programs, scenario, frozenset(inputs))

@@ -17,6 +17,7 @@ from vurf_nb.graph.questions import answer_text
 from vurf_nb.graph.scores import Scores, score_answers
 from vurf_nb.graph.wording import allowed_form
 from vurf_nb.settings import activate
+from vurf_nb.support.paths import expand
 from vurf_nb.support.tables import write_csv
 
 
@@ -88,7 +89,7 @@ class GraphRun:
         return pd.DataFrame(map(results.row, self.answers), columns=list(results.COLUMNS))
 
     def to_csv(self, path: str | Path) -> None:
-        if Path(path).expanduser().resolve() in self.job.inputs:
+        if expand(path).resolve() in self.job.inputs:
             raise GraphError(f"{path} is one of this run's inputs. Choose another name.")
         write_csv(path, results.COLUMNS, map(results.row, self.answers))
 

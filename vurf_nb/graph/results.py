@@ -12,6 +12,7 @@ from vurf_nb.graph.fields import GraphError
 from vurf_nb.graph.job import Job
 from vurf_nb.graph.wording import as_asked
 from vurf_nb.support.atomic import write_text
+from vurf_nb.support.paths import expand
 
 COLUMNS = (
     "frame", "time_s", "qid", "object", "question", "answer", "source", "ground_truth", "was",
@@ -26,7 +27,7 @@ def row(answer: Answer) -> tuple[Any, ...]:
 
 
 def results_folder(job: Job, out: str | Path) -> Path:
-    folder = Path(out).expanduser() / job.footage.name
+    folder = expand(out) / job.footage.name
     if job.scenario and folder.resolve() == job.scenario.folder.resolve():
         raise GraphError(f"Results in {out} would replace the ground truth. Choose another folder.")
     return folder

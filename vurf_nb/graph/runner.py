@@ -12,7 +12,6 @@ from vurf_nb.graph.estimate import estimate
 from vurf_nb.graph.job import Job
 from vurf_nb.graph.programs import with_tracked_objects
 from vurf_nb.graph.record import GraphRun, GraphUpdated
-from vurf_nb.graph.results import results_folder
 from vurf_nb.models.chat import model_name
 from vurf_nb.settings import activate
 from vurf_nb.support.events import collect_notes, emit, progress
@@ -24,10 +23,9 @@ def new_run(job: Job, notes: Sequence[str]) -> GraphRun:
 
 
 def complete(
-    run: GraphRun, out: str | Path | None = None, earlier: Mapping[Slot, Answer] | None = None
+    run: GraphRun, folder: Path | None = None, earlier: Mapping[Slot, Answer] | None = None
 ) -> None:
     """Fill in `run`. Whatever stops it, its answers so far stay in it and in the cache."""
-    folder = None if out is None else results_folder(run.job, out)
     started = time.perf_counter()
     emit(GraphUpdated(run))
     try:
@@ -59,7 +57,7 @@ def _answer_all(run: GraphRun, engine: Engine, folder: Path | None) -> None:
         if folder:
             run.save_frame(folder, task.index)
         emit(GraphUpdated(run, task.index))
-        progress(str(run.estimate), len(run.by_slot), len(run.job.tasks))
+        progress("Answering", len(run.by_slot), len(run.job.tasks))
 
 
 def _what_if(run: GraphRun, overrides: Sequence[Override]) -> GraphRun:

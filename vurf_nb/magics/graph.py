@@ -1,12 +1,13 @@
 """`%vurf_graph`: draw a graph of questions, or run it over a video."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from vurf_nb.api.graphs import QuestionGraph
 from vurf_nb.magics.arguments import Flag, parse, resolve, resolve_video, usage_error
 from vurf_nb.support.events import collect_notes, listen
-from vurf_nb.views.display import is_static
+from vurf_nb.support.paths import expand
 from vurf_nb.views.graph.view import GraphView
 from vurf_nb.views.progress import live_output
 
@@ -65,7 +66,7 @@ def run(line: str, shell: Any) -> None:
             return
         graph.last_run = None
         try:
-            with live_output() if is_static(flags["static"]) else listen(view.follow):
+            with listen(view.follow), live_output() if view.is_static else nullcontext():
                 graph.run(video, **choices)
         finally:
             if graph.last_run:
@@ -87,7 +88,7 @@ def _video(word: str, shell: Any) -> Any:
     """A folder stays a path: the graph knows a scenario's layout and its frame rate."""
     source = resolve(word, shell)
     is_path = isinstance(source, Path) or (isinstance(source, str) and len(source) < 255)
-    return source if is_path and Path(source).expanduser().is_dir() else resolve_video(word, shell)
+    return source if is_path and expand(source).is_dir() else resolve_video(word, shell)
 
 
 def _choices(flags: dict[str, Any], shell: Any) -> dict[str, Any]:

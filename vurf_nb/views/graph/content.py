@@ -68,7 +68,7 @@ def score_table(config: Config, scores: "Scores") -> Html:
             "tr",
             tag("td", tag("b", qid), " ", title_of(config, qid)[:60]),
             tag("td.is-figure", "–" if score.value is None else f"{score.value:.2f}"),
-            tag("td", score.metric),
+            tag("td", score.metric if score.scored else ""),
             tag("td.is-figure", str(score.scored)),
             tag("td.vurf-muted", score.remark),
         )

@@ -35,7 +35,7 @@ def draw(config: Config, layout: Layout) -> bytes:
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
         (canvas := FigureCanvasAgg(figure)).draw()
     image = Image.frombytes("RGBA", canvas.get_width_height(), bytes(canvas.buffer_rgba()))
-    image.quantize(64).save(buffer := io.BytesIO(), "PNG", optimize=True)
+    image.convert("RGB").quantize(48).save(buffer := io.BytesIO(), "PNG", optimize=True)
     return buffer.getvalue()
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from vurf_nb.errors import VideoError
 from vurf_nb.graph.config import Config
 from vurf_nb.graph.fields import Qid
 from vurf_nb.views.graph import content, picture
+from vurf_nb.views.graph.frames import frame_urls
 from vurf_nb.views.graph.layout import lay_out
 from vurf_nb.views.markup import Html, join, tag
 
@@ -66,11 +66,12 @@ def _frames(run: "GraphRun") -> Iterator[Html]:
     spread = answered[:: -(-len(answered) // MAX_FRAMES_SHOWN) or 1]
     chosen = sorted(list(dict.fromkeys(changed + spread))[:MAX_FRAMES_SHOWN])
     shown = size = 0
-    for index, image in zip(chosen, _thumbnails(run, chosen), strict=True):
+    for index, url in frame_urls(run, chosen, _THUMBNAIL_SIDE).items():
         answers = (run.by_slot.get(task.slot) for task in run.job.tasks_at(index))
         table = _table([_answer(run.job.config, answer) for answer in answers if answer])
         frame = run.frames[index]
         summary = tag("summary", f"Frame {frame.number}, at {frame.time_s:g} s")
+        image = tag("img", src=url, alt=f"Frame {frame.number}") if url else None
         section = tag("details", summary, image, table, open=not shown)
         if (size := size + len(section.encode())) > _TABLES_BYTES and shown:
             break
@@ -78,20 +79,6 @@ def _frames(run: "GraphRun") -> Iterator[Html]:
         yield section
     if shown < len(answered):
         yield tag("p.vurf-muted", f"{shown} of {len(answered)} frames are shown here.")
-
-
-def _thumbnails(run: "GraphRun", indices: list[int]) -> list[Html]:
-    from vurf_nb.media.preview import jpeg
-
-    times_s = [run.frames[index].source_s for index in indices]
-    try:
-        pictures = [
-            jpeg(f.pixels, quality=55)
-            for f in run.job.footage.video.frames(times_s, _THUMBNAIL_SIDE)
-        ]
-    except VideoError as error:  # The answers are still worth showing.
-        return [tag("p.vurf-note", str(error))] * len(indices)
-    return [tag("img", src=content.data_url(data, "jpeg"), alt="The frame") for data in pictures]
 
 
 def _answer(config: Config, answer: "Answer") -> Html:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from vurf_nb.api.graphs import QuestionGraph
 from vurf_nb.support.events import Progress
-from vurf_nb.views.display import Static, present
+from vurf_nb.views.display import Static, is_static, present
 from vurf_nb.views.graph import static
 from vurf_nb.views.markup import Html
 
@@ -38,26 +38,24 @@ class GraphView:
         on_change: Callable[["GraphRun"], None] | None = None,
     ) -> None:
         self.widget: GraphWidget | None = None
-        self._graph, self._static_only = graph, static_only
+        self._graph, self.is_static = graph, is_static(static_only)
         self._judge, self._on_change = judge, on_change
         self._drawn: Html | None = None
 
     def show_structure(self) -> None:
-        self.widget = present(self._page(None, None), self._new_widget, self._static_only)
+        self.widget = present(self._page(None, None), self._new_widget, self.is_static)
 
     def follow(self, event: object) -> None:
-        """A listener that fills in a widget, which it opens as the run starts."""
+        """A listener that opens the widget as the run starts, and fills it in."""
         from vurf_nb.graph.record import GraphUpdated
 
-        if isinstance(event, Progress) and self.widget:
-            self.widget.show_progress(event)
-        elif isinstance(event, GraphUpdated) and not event.finished:
-            if self.widget is None:
-                self.show_structure()
-            if self.widget and event.index is None:
-                self.widget.start(event.run)
-            elif self.widget and event.index is not None:
-                self.widget.advance(event.index)
+        match event:
+            case GraphUpdated(index=None, finished=False):
+                self._start(event.run)
+            case GraphUpdated(index=int(index)) if self.widget:
+                self.widget.advance(index)
+            case Progress() if self.widget:
+                self.widget.show_progress(event)
 
     def show_run(self, run: "GraphRun") -> None:
         """If the judge fails, the run is still shown, with the scores that need none."""
@@ -70,9 +68,17 @@ class GraphView:
             if self.widget:
                 self.widget.update_twin(page)
             else:
-                self.widget = present(page, self._new_widget, self._static_only)
+                self.widget = present(page, self._new_widget, self.is_static)
             if self.widget:
                 self.widget.finish(run, scores)
+
+    def _start(self, run: "GraphRun") -> None:
+        if not self.is_static:
+            self.show_structure()
+        if self.widget:
+            self.widget.start(run)
+        else:
+            print(run.estimate)
 
     def _new_widget(self) -> "GraphWidget":
         from vurf_nb.views.graph.widget import GraphWidget

@@ -3,15 +3,15 @@
 import json
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import traitlets
 
-from vurf_nb.errors import VideoError, VurfError
+from vurf_nb.errors import VurfError
 from vurf_nb.graph.config import Config
 from vurf_nb.support.events import Progress
 from vurf_nb.views.graph import content, state
+from vurf_nb.views.graph.frames import frame_urls
 from vurf_nb.views.progress import ProgressLine, progress_bar
 from vurf_nb.views.widget import Widget
 
@@ -114,14 +114,4 @@ class GraphWidget(Widget):
         return {"revision": revision, "frames": frames}
 
     def _pictures(self, indices: list[int]) -> dict[int, str]:
-        """By index. One that can no longer be read is "", which the widget says."""
-        from vurf_nb.media.preview import jpeg
-
-        pictures = dict.fromkeys(sorted(indices), "")
-        if self.run:
-            times_s = [self.run.frames[index].source_s for index in pictures]
-            decoded = self.run.job.footage.video.frames(times_s, _PICTURE_SIDE)
-            with suppress(VideoError):
-                for index, frame in zip(list(pictures), decoded, strict=True):
-                    pictures[index] = content.data_url(jpeg(frame.pixels, quality=65), "jpeg")
-        return pictures
+        return frame_urls(self.run, indices, _PICTURE_SIDE) if self.run else {}
