@@ -7,6 +7,7 @@ from pathlib import Path
 from vurf_nb.errors import DataFileError, VideoError
 from vurf_nb.settings import current
 from vurf_nb.support.downloads import fetch, has_hash
+from vurf_nb.support.paths import expand
 from vurf_nb.support.wheels import package_files
 from vurf_nb.support.wording import suggest
 
@@ -35,7 +36,7 @@ def sample_path(name: str) -> Path:
         raise VideoError(f"There is no sample {name!r}. {suggest(name, SAMPLES)}")
     settings, sample = current(), SAMPLES[name]
     if settings.samples_dir:
-        local = Path(settings.samples_dir, f"{name}.mp4").expanduser()
+        local = expand(settings.samples_dir) / f"{name}.mp4"
         if local.is_file():
             return _verified(local, name)
     try:

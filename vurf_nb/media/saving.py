@@ -12,6 +12,7 @@ from vurf_nb.media.frames import Frame
 from vurf_nb.media.sources.twins import twins
 from vurf_nb.support.atomic import atomic_path
 from vurf_nb.support.events import progress
+from vurf_nb.support.paths import expand
 
 if TYPE_CHECKING:
     from vurf_nb.media.video import Video
@@ -38,7 +39,7 @@ def save(video: "Video", path: str | Path) -> Path:
 
 
 def _checked_target(video: "Video", path: str | Path) -> Path:
-    target = Path(path).expanduser()
+    target = expand(path)
     read = (file for source in twins(video.source) for file in source.files)
     if target.exists() and any(file.exists() and target.samefile(file) for file in read):
         raise VideoError(f"{path} is the source of this video. Save it under another name.")

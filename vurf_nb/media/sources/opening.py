@@ -13,6 +13,7 @@ from vurf_nb.media.sources import images, memory
 from vurf_nb.media.sources.base import Source
 from vurf_nb.media.sources.file import open_file
 from vurf_nb.settings import current
+from vurf_nb.support.paths import expand
 from vurf_nb.support.wording import closest
 
 DEFAULT_FPS = 25.0
@@ -83,8 +84,7 @@ def _existing(text: str) -> Path:
     if not text.strip() or "\0" in text:
         raise VideoError(f"{text!r} is not a path. Give a file, a folder, a URL or sample:NAME.")
     for spelling in (text, text.replace("\\", "/")):
-        # Unlike Path's own, this leaves a name such as "~old.mp4" alone.
-        if (path := Path(os.path.expanduser(spelling))).exists():  # noqa: PTH111
+        if (path := expand(spelling)).exists():
             return path
     beside = [file.name for file in path.parent.iterdir()] if path.parent.is_dir() else []
     match = closest(path.name, beside)
