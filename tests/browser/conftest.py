@@ -48,3 +48,11 @@ def notebook(lab):
     lab.reset()
     yield lab
     assert lab.console_errors == []
+
+
+@pytest.fixture
+def squares(notebook):
+    """The notebook, with the fake modules and models of tests/views/world.py."""
+    notebook.execute("from tests.views import world; world.install()")
+    yield notebook
+    notebook.execute("vurf_nb.runtime.registry._added.clear()")

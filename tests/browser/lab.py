@@ -139,7 +139,9 @@ class Notebook:
     def set_theme(self, theme):
         """`theme` is "Light" or "Dark"."""
         self.command("apputils:change-theme", theme=f"JupyterLab {theme}")
-        self.page.wait_for_selector(f"body[data-jp-theme-name='JupyterLab {theme}']")
+        self.page.wait_for_selector(
+            f"body[data-jp-theme-name='JupyterLab {theme}']", state="attached"
+        )
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
     def set_width(self, pixels):
@@ -149,6 +151,22 @@ class Notebook:
         """Save the notebook, and give the file's path."""
         self.page.evaluate(f"{_PANEL}.context.save()")
         return self.folder / NAME
+
+    @contextmanager
+    def reopened(self, name):
+        """Open another notebook with no kernel, and yield its locator."""
+        script = """async path => {
+            const how = {path, kernelPreference: {shouldStart: false, canStart: false}};
+            const panel = await jupyterapp.commands.execute("docmanager:open", how);
+            await panel.revealed;
+            return panel.id;
+        }"""
+        id = self.page.evaluate(script, name)
+        try:
+            yield self.page.locator(f"[id='{id}'] .jp-Notebook")
+        finally:
+            self.page.evaluate(f"{_PANEL}.dispose()")
+            self.command("docmanager:open", path=NAME)
 
     def reset(self):
         self.page.evaluate(f"""() => {{

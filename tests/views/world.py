@@ -4,13 +4,14 @@ For 6 s a red square moves right at 30 px/s. A blue one stands still, and from 2
 a green one. Seen as the camera stored it, a rotated clip has none of them in these places.
 """
 
+import time
 from pathlib import Path
 
-import av
 import numpy as np
 
 import vurf_nb as vurf
 from tests.fakes import ScriptedChat
+from tests.media import clips
 from vurf_nb.media.poses import PersonPose, Poses, Postures, PostureSpan
 from vurf_nb.media.tracks import Track, Tracks
 from vurf_nb.models.chat import Reply
@@ -31,17 +32,14 @@ def red_box(time_s):
 
 
 def write_clip(path, rotated=False):
-    with av.open(str(path), "w") as file:
-        stream = file.add_stream("libx264", FPS, options={"preset": "ultrafast", "crf": "12"})
-        stream.width, stream.height = SIZE[::-1] if rotated else SIZE
-        if rotated:
-            stream.set_display_rotation(-90)
-        for number in range(FPS * SECONDS):
-            pixels = _frame(number / FPS)
-            stored = np.ascontiguousarray(np.rot90(pixels)) if rotated else pixels
-            file.mux(stream.encode(av.VideoFrame.from_ndarray(stored, "rgb24")))
-        file.mux(stream.encode())
-    return Path(path)
+    def draw(number, _):
+        return np.ascontiguousarray(np.rot90(_frame(number / FPS), rotated))
+
+    prepare = (lambda stream: stream.set_display_rotation(-90)) if rotated else None
+    size = SIZE[::-1] if rotated else SIZE
+    return clips.write_clip(
+        Path(path), FPS * SECONDS, fps=FPS, size=size, draw=draw, prepare=prepare
+    )
 
 
 def _frame(time_s):
@@ -104,8 +102,6 @@ def figure(video: vurf.Video) -> Poses:
 
 def forever(video: vurf.Video) -> str:
     """Ends only when it is stopped."""
-    import time
-
     while True:
         progress("Working for ever")
         time.sleep(0.02)

@@ -1,19 +1,20 @@
 """`%%vurf`: answer an instruction, or run a program, on videos."""
 
-from pathlib import Path
 from typing import Any
 
 from vurf_nb.api.questions import default_session
 from vurf_nb.errors import VurfError
 from vurf_nb.magics.arguments import Flag, parse, resolve, resolve_source, usage_error
 from vurf_nb.magics.request import Request
+from vurf_nb.planning.planner import PlanningError
 from vurf_nb.runtime.record import Run, RunUpdated
 from vurf_nb.support.events import listen
-from vurf_nb.views.display import in_notebook
+from vurf_nb.support.paths import expand
+from vurf_nb.views.display import in_notebook, present
 from vurf_nb.views.progress import LiveOutput, live_output
-from vurf_nb.views.run import phrases, saving, scene
+from vurf_nb.views.run import phrases, planning, saving, scene
 from vurf_nb.views.run.cell import Origin
-from vurf_nb.views.showing import show, show_run
+from vurf_nb.views.showing import show_plan, show_run
 
 USAGE = """\
 %%vurf VIDEO [VIDEO ...] [flags], with an instruction or a program on the lines below
@@ -54,11 +55,22 @@ def run(line: str, shell: Any, body: str) -> None:
     words, flags = parse(line, FLAGS, USAGE)
     _check_usage(words, flags, body)
     request = Request(default_session(), body, flags, shell)
-    if flags["plan_only"]:
-        with live_output("Planning"):
-            plan = request.plan(len(words) or 1)
-        _keep(plan, flags["out"], shell)
-        return show(plan)
+    try:
+        (_plan if flags["plan_only"] else _answer)(request, words, flags)
+    except PlanningError as error:
+        present(planning.static_failure(error.attempts))
+        raise
+
+
+def _plan(request: Request, words: list[str], flags: dict[str, Any]) -> None:
+    with live_output("Planning"):
+        plan = request.plan(len(words) or 1)
+    _keep(plan, flags["out"], request.shell)
+    show_plan(plan)
+
+
+def _answer(request: Request, words: list[str], flags: dict[str, Any]) -> None:
+    shell = request.shell
     sources = [resolve_source(word, shell) for word in words]
     path = flags["save"] and str(resolve(flags["save"], shell))
     if path:
@@ -67,7 +79,6 @@ def run(line: str, shell: Any, body: str) -> None:
     result = _run_and_show(request, sources, origin, flags["static"])
     if path:
         _save(result, path)
-    return None
 
 
 def _check_usage(words: list[str], flags: dict[str, Any], body: str) -> None:
@@ -106,7 +117,7 @@ def _run_and_show(request: Request, sources: list[Any], origin: Origin, static: 
         finally:
             if watcher.run:
                 _keep(watcher.run, origin.out, request.shell)
-                show_run(watcher.run, origin, static)
+                show_run(watcher.run, static, origin)
 
 
 def _keep(result: object, name: str | None, shell: Any) -> None:
@@ -117,4 +128,4 @@ def _keep(result: object, name: str | None, shell: Any) -> None:
 def _save(result: Run, path: str) -> None:
     with live_output():
         saving.save_as(result, path)
-    print(f"Saved {Path(path).expanduser()}")
+    print(f"Saved {expand(path)}")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 from IPython.core.completer import SimpleCompletion
@@ -17,6 +16,7 @@ from vurf_nb.media.samples import SAMPLES
 from vurf_nb.media.video import Video
 from vurf_nb.runtime.inputs import video_names
 from vurf_nb.runtime.registry import signatures
+from vurf_nb.support.paths import expand
 
 Offer = tuple[str, dict[str, str]]
 """The text to be replaced, and each candidate with its kind."""
@@ -70,8 +70,8 @@ def _on_line(line: str, flags: Sequence[Flag], shell: Any) -> Offer:
 def _paths(typed: str) -> dict[str, str]:
     folder, slash, start = typed.strip('"').rpartition("/")
     try:
-        entries = sorted(Path(folder + slash).expanduser().iterdir())
-    except (OSError, RuntimeError):
+        entries = sorted(expand(folder + slash).iterdir())
+    except OSError:
         return {}
     shown = (entry for entry in entries if start.startswith(".") or entry.name[0] != ".")
     paths = (f"{folder}{slash}{entry.name}{'/' * entry.is_dir()}" for entry in shown)

@@ -3,14 +3,16 @@
 from functools import partial
 from pkgutil import resolve_name
 
-_SHOWN_BY = {
-    "vurf_nb.runtime.record.Run": "vurf_nb.views.showing:show",
-    "vurf_nb.runtime.record.Plan": "vurf_nb.views.showing:show",
-    "vurf_nb.media.video.Video": "vurf_nb.views.showing:show",
+SHOWN_BY = {
+    "vurf_nb.runtime.record.Run": "vurf_nb.views.showing:show_run",
+    "vurf_nb.runtime.record.Plan": "vurf_nb.views.showing:show_plan",
+    "vurf_nb.media.video.Video": "vurf_nb.views.showing:show_video",
     "vurf_nb.api.graphs.QuestionGraph": "vurf_nb.views.graph.view:show_graph",
     "vurf_nb.graph.record.GraphRun": "vurf_nb.views.graph.view:show_graph",
+    "vurf_nb.planning.refinement.Refinement": "vurf_nb.views.refinement:show_refinement",
     "vurf_nb.evaluation.report.Report": "vurf_nb.views.evaluation:show_report",
 }
+"""Each class, and the function that takes one of its values and `static_only`."""
 
 
 def register() -> None:
@@ -20,7 +22,7 @@ def register() -> None:
     shell = get_ipython()
     if shell and hasattr(shell, "kernel"):
         formatter = shell.display_formatter.ipython_display_formatter
-        for kind, function in _SHOWN_BY.items():
+        for kind, function in SHOWN_BY.items():
             formatter.for_type(kind, partial(_show, function))
 
 

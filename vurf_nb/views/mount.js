@@ -15,6 +15,7 @@ export function mount({ model, el }, { live = true } = {}) {
   const error = h("div.vurf-error", { role: "alert" });
   const root = h("div.vurf.mathjax_ignore", { hidden: true }, body, progress, error);
   root.addEventListener("focusin", claimKeys);
+  root.addEventListener("keydown", submitOnEnter);
   el.append(root);
   const request = requester(model);
   let running = 0;
@@ -41,7 +42,9 @@ export function mount({ model, el }, { live = true } = {}) {
     if (!root.hidden) return;
     root.hidden = false;
     root.classList.add("vurf-live");
-    root.append(h("style", `.vurf-twin-${model.get("twin_id")} { display: none !important; }`));
+    // In JupyterLab the theme hides the twin, and spares its copy in a duplicated notebook.
+    const twin = `.vurf-twin-${model.get("twin_id")}:not(.jp-OutputArea *)`;
+    root.append(h("style", `${twin} { display: none !important; }`));
   }
 
   watch("progress", (markup) => {
@@ -64,6 +67,13 @@ function requester(model) {
     model.send({ id, ...message });
     return new Promise((resolve) => waiting.set(id, resolve));
   };
+}
+
+// JupyterLab cancels the browser's own response to Enter in a field.
+function submitOnEnter(event) {
+  if (event.key !== "Enter" || !event.target.matches("form input")) return;
+  event.preventDefault();
+  event.target.form.requestSubmit();
 }
 
 // JupyterLab would take keys such as the arrows and Ctrl+Enter for its own commands.

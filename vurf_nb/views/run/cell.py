@@ -62,9 +62,8 @@ def _variable(value: Any, origin: Origin) -> str:
         same = held is value or (isinstance(held, Video) and held == value)
         if same and not name.startswith("_"):
             return name
-    raise VurfError(
-        f"A cell cannot spell this run's {type(value).__name__}. Put it in a variable, and copy again."
-    )
+    kind = type(value).__name__
+    raise VurfError(f"A cell cannot spell this run's {kind}. Put it in a variable, and copy again.")
 
 
 def _quoted(word: str) -> str:

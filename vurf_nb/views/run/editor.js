@@ -3,13 +3,15 @@ import { h } from "../dom.js";
 
 const CHECK_DELAY_MS = 250;
 
-export function addEditor(container, program, { act, get }) {
+const LABELS = { submit: "Run", hint: "Only what changed is run again." };
+
+export function addEditor(container, program, { act, get }, labels = LABELS) {
   const listing = [...container.children];
   const edit = h("button.vurf-button.vurf-edit", { onclick: open, "aria-label": "Edit the program" }, "Edit");
   container.append(edit);
 
   function open() {
-    const editor = new Editor(program, get, (text) => act("edit", { program: text }), close);
+    const editor = new Editor(program, get, (text) => act("edit", { program: text }), close, labels);
     container.replaceChildren(editor.element);
     editor.input.focus();
   }
@@ -21,7 +23,7 @@ export function addEditor(container, program, { act, get }) {
 }
 
 class Editor {
-  constructor(program, get, run, cancel) {
+  constructor(program, get, run, cancel, { submit, hint }) {
     Object.assign(this, { get, run });
     const onkeydown = (event) => {
       if (event.key === "Escape") cancel();
@@ -41,9 +43,9 @@ class Editor {
       this.faults,
       h(
         "div.vurf-row",
-        h("button.vurf-button.is-primary", { onclick: () => this.submit() }, "Run"),
+        h("button.vurf-button.is-primary", { onclick: () => this.submit() }, submit),
         h("button.vurf-button", { onclick: cancel }, "Cancel"),
-        h("span.vurf-muted", "Only what changed is run again."),
+        h("span.vurf-muted", hint),
       ),
     );
     this.draw([]);
@@ -59,7 +61,7 @@ class Editor {
     const program = this.input.value;
     const diagnostics = await this.get("diagnostics", { program });
     if (program === this.input.value) this.draw(diagnostics);
-    return diagnostics.length === 0;
+    return !diagnostics.some(isError);
   }
 
   async submit() {
@@ -68,12 +70,16 @@ class Editor {
 
   draw(diagnostics) {
     this.diagnostics = diagnostics;
-    const faulty = new Set(diagnostics.map(({ line }) => line));
-    const line = (text, at) => h(`li.${faulty.has(at + 1) ? "is-bad" : ""}`, h("code", text || " "));
-    const fault = ({ line, cause, suggestion }) => h("div.vurf-error", `Line ${line}: ${cause} ${suggestion}`);
+    const tone = (found) => (found.some(isError) ? "is-bad" : found.length ? "is-warn" : "");
+    const line = (text, at) => h(`li.${tone(diagnostics.filter((d) => d.line === at + 1))}`, h("code", text || " "));
+    const fault = (d) => h(isError(d) ? "div.vurf-error" : "div.vurf-note", `Line ${d.line}: ${d.cause} ${d.suggestion}`);
     this.lines.replaceChildren(...this.input.value.split("\n").map(line));
     this.faults.replaceChildren(...diagnostics.map(fault));
     this.faults.hidden = diagnostics.length === 0;
-    this.input.setAttribute("aria-invalid", diagnostics.length > 0);
+    this.input.setAttribute("aria-invalid", diagnostics.some(isError));
   }
+}
+
+function isError({ severity }) {
+  return severity === "error";
 }

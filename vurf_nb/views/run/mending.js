@@ -57,7 +57,7 @@ function setter(name, submit, ...fields) {
     submit();
   };
   const button = h("button.vurf-button", { "aria-label": `Set ${name}` }, "Set");
-  return h("form.vurf-row.vurf-grow", { onsubmit }, fields, button);
+  return h("form.vurf-row.vurf-grow", { onsubmit }, h("span.vurf-muted", "Yours"), fields, button);
 }
 
 /** The card's inputs do the same for the keyboard. */

@@ -44,7 +44,7 @@ def read_value(text: str, returns: tuple[type, ...]) -> Any:
 
 
 def write_value(value: Any) -> str | None:
-    """Text that `read_value` reads back, with no single quote or line end. None if there is none."""
+    """Text that `read_value` reads back, with no single quote or line end; if there is any."""
     if isinstance(value, Interval):
         return f"{_seconds(value.start_s)}..{_seconds(value.end_s)}"
     if isinstance(value, Tracks):

@@ -17,7 +17,8 @@ from vurf_nb.views.run.phrases import clock
 
 SMALL, LARGE, POSTER = 144, 224, 480
 
-_VERSION, _QUALITY, _MAX_IN_STRIP = 1, 62, 32
+_VERSION, _QUALITY = 1, 62
+_MAX_IN_STRIP, _MOST_ACROSS = 32, 8
 # --vurf-c0 to --vurf-c7 of theme.css.
 _COLOURS = ("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00", "#0072b2", "#999")
 
@@ -37,7 +38,9 @@ class Pictures:
             tag("span.vurf-shot", image, data_seek=f"{time_s:.3f}", data_label=clock(time_s))
             for time_s, image in zip(times, images, strict=False)
         ]
-        style = f"--aspect:{video.size[0] / video.size[1]:.3f}"
+        style = (
+            f"--aspect:{video.size[0] / video.size[1]:.3f};--count:{min(len(shots), _MOST_ACROSS)}"
+        )
         return self._budget.take(tag("div.vurf-strip", shots, style=style)) if shots else Html()
 
     def poster(self, video: Video, time_s: float) -> Html:

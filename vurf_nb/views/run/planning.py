@@ -1,5 +1,7 @@
 """How a program was planned, and the view of a plan alone."""
 
+from collections.abc import Sequence
+
 from vurf_nb.runtime.record import Attempt, Plan
 from vurf_nb.views.display import Static
 from vurf_nb.views.markup import Html, tag
@@ -22,6 +24,13 @@ def static_plan(plan: Plan) -> Static:
         attempts_fold(plan, budget),
     )
     return Static(html, "\n".join([str(plan.program), *(f"Note: {n}" for n in plan.notes)]), CSS)
+
+
+def static_failure(attempts: Sequence[Attempt]) -> Static:
+    """What was tried, when no attempt gave a program."""
+    title = f"Planning failed: {phrases.counted(len(attempts), 'attempt')}"
+    budget = Budget.for_notebook()
+    return Static(phrases.fold(title, [budget.take(_attempt(a)) for a in attempts]), title, CSS)
 
 
 def attempts_fold(plan: Plan | None, budget: Budget) -> Html:

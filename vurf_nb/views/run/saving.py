@@ -6,6 +6,7 @@ from vurf_nb.errors import DataFileError
 from vurf_nb.media.interval import Interval
 from vurf_nb.media.video import Video
 from vurf_nb.runtime.record import Run
+from vurf_nb.support.paths import expand
 from vurf_nb.views.run import page
 from vurf_nb.views.run.reading import Reading
 
@@ -31,7 +32,7 @@ def save_as(run: Run, path: str) -> None:
 
 
 def save_clip(run: Run, clip: Video, path: str) -> None:
-    target = Path(path).expanduser()
+    target = expand(path)
     sources = [file for video in run.videos for file in video.files if file.exists()]
     if target.exists() and any(map(target.samefile, sources)):
         raise DataFileError(f"{path} is one of this run's videos. Choose another name.")

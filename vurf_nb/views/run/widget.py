@@ -4,7 +4,6 @@ Nothing large is a trait: traits are stored in notebooks, and what the browser a
 """
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 import traitlets
@@ -14,6 +13,7 @@ from vurf_nb.media.video import Video
 from vurf_nb.runtime.record import Run, RunUpdated
 from vurf_nb.runtime.registry import signatures
 from vurf_nb.support.events import Progress
+from vurf_nb.support.paths import expand
 from vurf_nb.views.run import mending, page, saving, scene
 from vurf_nb.views.run.cell import Origin, reproducing_cell
 from vurf_nb.views.run.phrases import next_work
@@ -33,7 +33,7 @@ class _SceneWidget(Widget):
         return page.playable(self._clips[key])
 
     def get_exists(self, path: str) -> bool:
-        return Path(path).expanduser().exists()
+        return expand(path).exists()
 
     def _offer(self, shown: scene.Scene) -> dict[str, Any]:
         self._clips = shown.clips

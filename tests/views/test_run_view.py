@@ -1,0 +1,152 @@
+import base64
+import io
+import json
+import re
+from html.parser import HTMLParser
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+import vurf_nb as vurf
+from tests.fakes import ScriptedChat
+from vurf_nb.media.transcript import Cue, Transcript
+from vurf_nb.settings import notebook_layer
+from vurf_nb.views.run import mending, scene
+from vurf_nb.views.run.notation import read_value, write_value
+from vurf_nb.views.run.reading import Reading
+from vurf_nb.views.showing import export_html
+
+HOSTILE = "\"'><script>{{x}}</script><i onclick=a>"
+
+
+def elements(html):
+    found = []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda name, attributes: found.append((name, dict(attributes)))
+    parser.feed(html)
+    return found
+
+
+def pictures(html):
+    sources = (attributes["src"] for name, attributes in elements(html) if name == "img")
+    return [np.array(Image.open(io.BytesIO(base64.b64decode(s.split(",")[1])))) for s in sources]
+
+
+def test_text_from_anywhere_stays_text(world, tmp_path):
+    name = HOSTILE.replace("/", "") + ".mp4"
+    world.write_clip(name)
+    plan = f"A=ANALYSE(transcript=TRANSCRIPT,query={json.dumps(HOSTILE)})"
+    notebook_layer.update(planner=ScriptedChat(plan, HOSTILE), vlm=ScriptedChat(HOSTILE))
+    words = Transcript((Cue(HOSTILE, 1, 2),), origin=HOSTILE)
+    run = vurf.ask(HOSTILE, name, options=[HOSTILE, "b"], transcript=words)
+    export_html(run, "page.html")
+    for html, scripts in (
+        (scene.static_run(run).html, 0),
+        ((tmp_path / "page.html").read_text(), 2),
+    ):
+        names = [name for name, _ in elements(html)]
+        assert (names.count("script"), names.count("i")) == (scripts, 0)
+        assert "&lt;script&gt;{{x}}" in html
+
+
+def test_the_answer_shows_the_very_frames_that_the_model_saw(world):
+    run = vurf.run(world.TEMPORAL, "clip.mp4")
+    seen = notebook_layer["vlm"].calls[-1][-1].images
+    answer = scene.static_run(run).html.partition("vurf-program")[0]
+
+    def red_left(pixels):
+        return np.nonzero(pixels[..., 0] > 170)[1].min() / pixels.shape[1]
+
+    assert list(map(red_left, pictures(answer))) == pytest.approx(
+        list(map(red_left, seen)), abs=0.01
+    )
+
+
+def test_a_computed_answer_rests_on_the_steps_that_looked(world):
+    program = (
+        "A=SQUARES(video=VIDEO)\nUNUSED=FIGURE(video=VIDEO)\nN=TALLY(track=A)\n"
+        'B=VQA(video=VIDEO,question="?")\nX=EVAL(expr="{N} if {B} else 0")\nR=RESULT(var=X)'
+    )
+    run = vurf.run(program, "clip.mp4")
+    assert [view.step.name for view in Reading(run, 9).grounds] == ["A", "B"]
+    assert [view.step.name for view in Reading(run.override(N=2), 9).grounds] == ["B"]
+
+
+def test_a_joined_clip_gets_a_player_of_its_own(world):
+    run = vurf.run("J=CONCAT(video1=VIDEO,video2=VIDEO)\nS=SQUARES(video=J)", "clip.mp4")
+    data = scene.run_scene(run).data
+    assert [clip["end_s"] for clip in data["clips"].values()] == [6, 12]
+    assert [step["player"] for step in data["steps"]] == [1, 1]
+    json.dumps(data, allow_nan=False)
+
+
+def test_a_value_of_any_type_shows_as_its_text(world):
+    @vurf.module
+    def odd(video: vurf.Video) -> object:
+        """Something with no view."""
+        return {"<b>": range(3)}
+
+    assert (
+        "&lt;b&gt;&#x27;: range(0, 3)"
+        in scene.static_run(vurf.run("X=ODD(VIDEO)", "clip.mp4")).html
+    )
+
+
+def test_a_huge_run_adds_under_300_kb_and_keeps_the_answers_frames(world):
+    noise = (
+        np.random.default_rng(0)
+        .integers(0, 255, (8, 90, 160, 3), np.uint8)
+        .repeat(4, 1)
+        .repeat(4, 2)
+    )
+    notebook_layer["vlm"] = ScriptedChat("é<" * 3000)
+    program = "\n".join(f'A{n}=VQA(video=VIDEO,question="{"why " * 50}")' for n in range(39))
+    static = scene.static_run(vurf.run(program, vurf.Video(noise, fps=1)))
+    assert len(json.dumps(static.bundle(), ensure_ascii=False).encode()) < 270_000
+    assert len(pictures(static.html.partition("vurf-program")[0])) == 8
+    assert "left out" in static.html
+
+
+def test_a_clip_plays_in_static_output_only_where_no_widget_will(world):
+    run = vurf.run("C=TRIM(video=VIDEO,end=0.5)", "clip.mp4")
+    assert ["<video" in scene.static_run(run, alone).html for alone in (True, False)] == [
+        True,
+        False,
+    ]
+
+
+def test_a_run_whose_video_is_gone_says_so_and_shows_the_rest(world, tmp_path):
+    vurf.run("C=TRIM(video=VIDEO,start=0.35)", "clip.mp4").save("run.json")
+    (tmp_path / "clip.mp4").unlink()
+    export_html(vurf.load_run("run.json"), "page.html")
+    page = (tmp_path / "page.html").read_text()
+    assert re.search("2.1 s to 6.0 s.*frames cannot be shown.*clip.mp4", page, re.S)
+
+
+def test_tracks_chosen_by_hand_lapse_only_when_their_footage_changes(world):
+    program = f"{world.TEMPORAL}\nLATE=SQUARES(video=CLIP)\nALL=SQUARES(video=VIDEO)"
+    run = vurf.run(program, "clip.mp4")
+    for name, text in (("LATE", "drop:1"), ("ALL", "drop:1"), ("ANSWER", "mine")):
+        run = mending.with_value(run, name, text)
+    assert set(mending.with_value(run, "SPAN", "0..1").overrides) == {"SPAN", "ALL", "ANSWER"}
+    edited = mending.with_program(run, program.replace("AFTER", "BEFORE").replace("Which", "What"))
+    assert set(edited.overrides) == {"ALL"}
+
+
+def test_a_failed_step_can_be_given_its_value(world):
+    run = mending.with_program(
+        vurf.run(world.COUNTING, "clip.mp4"), world.TEMPORAL.replace('"green")', '"pink")')
+    )
+    assert run.error and mending.controls(run)[0]["kind"] == "text"
+    assert mending.with_value(run, "SPAN", "0..4").answer == "red blue"
+
+
+@given(st.text() | st.integers() | st.booleans() | st.floats(allow_nan=False, allow_infinity=False))
+def test_a_written_value_reads_back(value):
+    text = write_value(value)
+    assert "'" not in text and len(text.splitlines()) == 1
+    for returns in ((object,), (type(value),)):
+        assert (read := read_value(text, returns), type(read)) == (value, type(value))
