@@ -89,9 +89,8 @@ def main() -> None:
     print("| Frame | Graph (s) | Tokens | Nine plain calls (s) | Tokens | Ratio |")
     print("|---|---|---|---|---|---|")
     for name, (ours, tokens, plain, theirs) in [*enumerate(rows), ("Mean", rows.mean(0))]:
-        print(
-            f"| {name} | {ours:.1f} | {tokens:.0f} | {plain:.1f} | {theirs:.0f} | {ours / plain:.2f} |"
-        )
+        cells = f"{ours:.1f} | {tokens:.0f} | {plain:.1f} | {theirs:.0f} | {ours / plain:.2f}"
+        print(f"| {name} | {cells} |")
     print(f"\nThe target is a ratio of at most {TARGET:.2f}.")
 
 

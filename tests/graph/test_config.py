@@ -99,6 +99,7 @@ def question(**entry):
         ({"NODE": [10**5000]}, "a huge number"),
         ({"NODE": [1, 2], "EDGES": {1: [2]}}, "Did you mean EDGE"),
         ({"NODE": [1, 2], "EDGE": [[1, 2]]}, "EDGE must be an object"),
+        ({"CHAIN": {"NODE": [1]}, "USE_GT": [1]}, "USE_GT stands beside CHAIN"),
         ({"PORT": 1}, "needs a CHAIN"),
         ({"CHAIN": CHAIN, "VERSION": 2}, "Upgrade"),
         ({"CHAIN": CHAIN, "CONTROL_RATE": 0}, "CONTROL_RATE must be a number from"),

@@ -7,7 +7,8 @@ import pytest
 
 import vurf_nb as vurf
 from tests.fakes import ScriptedChat
-from tests.graph.helpers import CHAIN, Echo, asked, clip, graph_of, run_with, write_images
+from tests.graph.helpers import CHAIN, Echo, clip, graph_of, run_with, write_images
+from tests.scripted_server import serve  # noqa: F401
 from vurf_nb.errors import ModelError
 from vurf_nb.media.sources.memory import MemorySource
 from vurf_nb.models.chat import OneOf, Reply
@@ -194,18 +195,20 @@ def test_another_clip_or_model_shares_no_answers():
     assert run_with(Echo(), graph, clip(1)).calls == 1
 
 
-def test_independent_questions_are_asked_at_one_time():
+def test_a_server_is_asked_independent_questions_at_one_time(serve):  # noqa: F811
     together = threading.Barrier(4, timeout=20)
 
-    def reply(messages):
-        if asked(messages)[0] != "3":
+    def reply(request):
+        if "<3>?" not in str(request):
             together.wait()  # Passes only if 1 and 2 of both frames are under way.
-        return "x"
+        return "fine"
 
-    model = ScriptedChat(reply)
-    model.concurrency = 4
-    run = run_with(model, graph_of({"NODE": [1, 2, 3], "EDGE": {1: [3], 2: [3]}}), clip(2))
+    server = serve(reply)
+    session = vurf.Session(vlm="openai:any", base_url=server.url, concurrency=4, retries=0)
+    run = graph_of({"NODE": [1, 2, 3], "EDGE": {1: [3], 2: [3]}}).run(clip(2), session=session)
     assert [(a.frame, a.qid) for a in run.answers] == [(f, q) for f in (0, 1) for q in (1, 2, 3)]
+    assert [answer.prompt.count("A: fine") for answer in run[3]] == [2, 2]
+    assert len(server.requests) == 6
 
 
 def test_a_failure_on_another_thread_stops_the_run():

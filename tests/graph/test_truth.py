@@ -68,6 +68,7 @@ def test_labels_for_frames_that_are_not_sampled_are_pointed_out():
         ("frame,qid,answer\n0,1,a\nten,1,b\n", "line 3: frame must be a number"),
         ("frame,qid,answer\n0.5,1,a\n", "line 2: frame must be a whole number"),
         ("frame,qid,answer\n0,1,a\n\n0,1,b\n", "line 4: question 1 has two true answers"),
+        ("frame,qid,answer\n0,1,a\n,2,b\n", "line 3: frame is blank"),
         ("frame,qid,answer\n0,,a\n", "line 2: qid must be"),
         ("frame,qid,label\n0,1,a\n", "no column named answer"),
         ("frame,answer\n0,a\n", "no column named qid"),

@@ -132,6 +132,8 @@ def _read_config(data: object, default_title: str = "") -> Config:
     chain.refuse_misspelt(entries, _KEYS)
     if not entries.keys() & {"chain", "node"}:
         raise GraphError("A graph config needs a CHAIN with NODE and EDGE. This one has none.")
+    if "chain" in entries and (stray := entries.keys() & set(chain.KEYS)):
+        raise GraphError(f"{min(stray).upper()} stands beside CHAIN. Move it inside.")
     chain_entries = chain.chain_entries(entries.get("chain", data))
     with collect_notes() as notes:
         structure = chain.read_chain(chain_entries)

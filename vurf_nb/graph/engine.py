@@ -1,7 +1,7 @@
 """Answering a job's questions: by ground truth, override, program, cache or model."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -50,7 +50,7 @@ class Engine:
         video = job.footage.video
         self._seen = video.key if video.edited else video.source.key
 
-    def answers(self) -> Iterator[tuple[Task, Answer]]:
+    def answers(self) -> Generator[tuple[Task, Answer], None, None]:
         try:
             for task, answer in schedule(self.job.tasks, self.ready, self._begin, self._workers):
                 self.done[task.slot] = answer

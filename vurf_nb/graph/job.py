@@ -55,7 +55,8 @@ def prepare(
         read_truth_folder(ground_truth, name, qids) if is_truth_folder(ground_truth) else None
     )
     rate = config.rate_hz if rate is None else rate
-    footage = Footage(name, video, sample(video, rate, start, end, scenario and scenario.details))
+    frames = sample(video, rate, start, end, only=scenario.details if scenario else None)
+    footage = Footage(name, video, frames)
     if len(footage.frames) * len(qids) > MAX_QUESTIONS:
         raise GraphError(
             f"That is over {MAX_QUESTIONS:,} questions. Lower the rate, or give a start and an end."

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -50,14 +51,15 @@ def _answer_all(run: GraphRun, engine: Engine, folder: Path | None) -> None:
     before = run.original.by_slot if run.original else {}
     if folder:
         run.save(folder.parent)  # The frames that have no question.
-    for task, answer in engine.answers():
-        old = before.get(task.slot, answer).text
-        run.by_slot[task.slot] = replace(answer, was=None if old == answer.text else old)
-        run.calls += answer.source == MODEL and not answer.cached
-        if folder:
-            run.save_frame(folder, task.index)
-        emit(GraphUpdated(run, task.index))
-        progress("Answering", len(run.by_slot), len(run.job.tasks))
+    with closing(engine.answers()) as answers:  # A notebook keeps the traceback of an interrupt.
+        for task, answer in answers:
+            old = before.get(task.slot, answer).text
+            run.by_slot[task.slot] = replace(answer, was=None if old == answer.text else old)
+            run.calls += answer.source == MODEL and not answer.cached
+            if folder:
+                run.save_frame(folder, task.index)
+            emit(GraphUpdated(run, task.index))
+            progress("Answering", len(run.by_slot), len(run.job.tasks))
 
 
 def _what_if(run: GraphRun, overrides: Sequence[Override]) -> GraphRun:

@@ -42,7 +42,7 @@ def read_truth(source: Any, footage: Footage, qids: Collection[Qid]) -> Labels:
 
 def _facts(source: Any, qids: Collection[Qid]) -> Iterator[Fact]:
     if isinstance(source, str | os.PathLike):
-        text = read_text(source, "ground truth")
+        text = read_text(Path(source), "ground truth")
         is_json = Path(source).suffix.lower() == ".json" or text.lstrip().startswith("{")
         if is_json and not _HOLDS_ROWS.search(text):
             return _facts_in_mapping(parse_json(text, str(source)), str(source))
@@ -68,7 +68,7 @@ def _facts_in_mapping(data: Any, where: str) -> Iterator[Fact]:
         if isinstance(key, tuple) and len(key) == 2:
             span, answers = _span(key[0], where), {key[1]: value}
         elif isinstance(value, Mapping):
-            span, answers = _span(key, where), value
+            span, answers = _span(key, where), dict(value)
         else:
             span, answers = None, {key: value}
         for qid, answer in answers.items():

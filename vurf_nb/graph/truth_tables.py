@@ -78,6 +78,8 @@ def _span(row: Row) -> Span | None:
         return Span(time_s, in_seconds=True)
     start_s, end_s = _seconds(row, _START), _seconds(row, _END)
     if start_s is None and end_s is None:
+        if blank := row.cells.keys() & {*_FRAME, *_TIME}:  # It may mean "as above", or "always".
+            raise row.error(f"{min(blank)} is blank. Fill it in.")
         return None
     span = Span(start_s or 0, math.inf if end_s is None else end_s, in_seconds=True)
     if end_s is not None and end_s <= span.start:

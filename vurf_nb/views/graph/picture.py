@@ -63,7 +63,11 @@ def _draw_node(axes: Any, config: Config, node: Node, place: Place) -> None:
     marked = [] if offset else marks(config, qid)
     fill = next((_FILLS[mark] for mark in marked if mark in _FILLS), "white")
     corner, size = (place.x - place.width / 2, place.y), (place.width, place.height)
-    outline = {"edgecolor": _LINE, "linewidth": 0.8, "linestyle": "--" if offset else "-"}
+    outline: dict[str, Any] = {
+        "edgecolor": _LINE,
+        "linewidth": 0.8,
+        "linestyle": "--" if offset else "-",
+    }
     axes.add_patch(FancyBboxPatch(corner, *size, "round,pad=0,rounding_size=7", fc=fill, **outline))
     if offset:
         write(f"{str(qid)[:6]}, previous frame", 0.5, 10.5, color=_MUTED)

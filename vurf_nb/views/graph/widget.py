@@ -104,7 +104,7 @@ class GraphWidget(Widget):
         }
 
     def _show(self, indices: list[int], current: int) -> None:
-        if current not in self.picture:
+        if str(current) not in self.picture:
             self.picture = self._pictures([current])
         self.recent = self._frames(indices) | {"current": current}
 
@@ -113,5 +113,6 @@ class GraphWidget(Widget):
         frames = {index: state.frame(run, index) for index in indices} if run else {}
         return {"revision": revision, "frames": frames}
 
-    def _pictures(self, indices: list[int]) -> dict[int, str]:
-        return frame_urls(self.run, indices, _PICTURE_SIDE) if self.run else {}
+    def _pictures(self, indices: list[int]) -> dict[str, str]:
+        urls = frame_urls(self.run, indices, _PICTURE_SIDE) if self.run else {}
+        return {str(index): url for index, url in urls.items()}
