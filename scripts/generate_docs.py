@@ -20,7 +20,7 @@ A setting is taken from the first of these that gives it:
 | Arguments | `vurf.Session(vqa_frames=4)`, or `vurf.configure(vqa_frames=4)` for the default session |
 | `%config` | `%config Vurf.vqa_frames = 4` |
 | The environment | `VURF_VQA_FRAMES=4` |
-| A TOML file or a [profile](models.md#profiles), named by `VURF_CONFIG` or by `config` | \
+| A TOML file or [profile](models.md#profiles), named by `VURF_CONFIG` or `config` | \
 `vqa_frames = 4` |
 
 A change takes effect at the next call. A settings file has flat keys, and may state `version = 1`.
