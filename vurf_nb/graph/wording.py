@@ -23,7 +23,7 @@ def prompt_for(
 ) -> str:
     """What a frame's questions share comes first: a local model reads a shared start only once."""
     parts = [
-        render("graph_window", count=frames_shown) if frames_shown > 1 else "",
+        render("graph_window") if frames_shown > 1 else "",
         render("graph_close_up", object=close_up_of) if close_up_of else "",
         render("graph_inherited", pairs=_pairs(inherited)) if inherited else "",
         render("graph_current", pairs=_pairs(current)) if current else "",
