@@ -105,4 +105,5 @@ def _returns(signature: Signature, arguments: dict[str, Any], scope: Scope) -> t
             return scope[value.id]
         if is_expression(signature.parameters[0], value):
             return expression_types(value, scope)
+        return (type(value),)
     return signature.returns

@@ -79,11 +79,7 @@ def _open_value(parameter: Parameter, instruction: Phrase) -> Value:
         return Value(expression=True, optional=optional)
     if parameter.choices:
         return Value(_any_of(parameter.choices), optional=optional)
-    stated = [
-        json.loads(figure.lstrip("0") or "0")
-        for figure in instruction.figures("number")
-        if figure.isascii() and figure.isdecimal()
-    ]
+    stated = map(json.loads, instruction.figures("number"))
     numbers = [*_TENTHS, *range(2, 11), *stated, parameter.default]
     literals = [*(n for n in numbers if isinstance(n, int | float)), True, False]
     patterns = [_any_of([value for value in literals if _accepts(parameter, value)])]
@@ -123,7 +119,7 @@ def _filled(shot: Shot, step: Statement, name: str, figures: Mapping[Slot, str])
     if _copies_words(shape) or not any(isinstance(part, Slot) for part in shape):
         return value
     text = "".join(part if isinstance(part, str) else figures[part] for part in shape)
-    return text if isinstance(value, str) else float(text) if "." in text else int(text)
+    return text if isinstance(value, str) else json.loads(text)
 
 
 def _copies_words(shape: Template) -> bool:

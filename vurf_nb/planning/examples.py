@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from vurf_nb.errors import DataFileError
+from vurf_nb.language.scanner import STEP_START
 from vurf_nb.support.atomic import write_text
 from vurf_nb.support.paths import expand
 from vurf_nb.support.resources import shipped
@@ -21,6 +22,7 @@ _INSTRUCTION = re.compile(r"^[^\S\n]*(?:instruction|question)[^\S\n]*:(.*)$", re
 _PROGRAM_LABEL = re.compile(r"^[^\S\n]*program[^\S\n]*:", re.I | re.M)
 _VERSION = re.compile(r"^\W*version[^\S\n]*:[^\S\n]*(\S+)", re.I | re.M)
 _NUMBERED_VIDEO = re.compile(r"\bVIDEO([1-9][0-9]?)\b")
+_STEP = re.compile(rf"^[^\S\n]*{STEP_START.pattern}", re.M)
 _COLUMNS = ("instruction", "question", "program")
 
 
@@ -96,6 +98,9 @@ def _from_blocks(text: str, path: Path) -> Iterator[Example]:
     title, *rest = _INSTRUCTION.split(text)
     if (version := _VERSION.search(title)) and version[1] != str(FORMAT_VERSION):
         raise DataFileError(f"{path} is in version {version[1]} of the format. Upgrade vurf_nb.")
+    if stray := _STEP.search(title):
+        line = title.count("\n", 0, stray.start()) + 1
+        raise DataFileError(f"{path}, line {line}: this step has no instruction above it. Add one.")
     line = title.count("\n") + 1
     for instruction, body in zip(rest[::2], rest[1::2], strict=True):
         lines = _PROGRAM_LABEL.sub("", body).split("\n")

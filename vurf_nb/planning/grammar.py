@@ -69,13 +69,14 @@ def copying_grammar(
     def text(shot: Shot, line: Statement, name: str) -> str:
         return text_pattern(anchors.ways(shot, line, name, instruction)) if copyable else ANY_TEXT
 
-    steps = [
-        _Step(line.target, _returns(shot.signatures[line.module]), call, line is lines[-1])
-        for shot in shots
-        if (lines := shot.program.statements)
-        for line in lines
-        for call in shown_calls(shot, line, instruction, text)
-    ]
+    steps: list[_Step] = []
+    for shot in shots:
+        lines = shot.program.statements
+        calls = [list(shown_calls(shot, line, instruction, text)) for line in lines]
+        if all(calls):  # Else the instruction's figures break a module's rule.
+            for line, its_calls in zip(lines, calls, strict=True):
+                returns = _returns(shot.signatures[line.module])
+                steps += [_Step(line.target, returns, c, line is lines[-1]) for c in its_calls]
     if not steps or len({(step.target, step.returns) for step in steps}) > _BITS:
         return None
     return Grammar(_Rules(steps, inputs).lark() + (word_terminals(instruction) if copyable else ""))

@@ -2,15 +2,15 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 from vurf_nb.support.options import words as plain_words
 
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _UNITS = "one|two|three|four|five|six|seven|eight|nine"
-_CLOCK = r"\d+(?::\d\d)+(?:\.\d+)?"
-_NUMBER = r"\d+(?:\.\d+)?"
+_CLOCK = r"[0-9]+(?::[0-9][0-9])+(?:\.[0-9]+)?"
+_NUMBER = r"[0-9]{1,12}(?:\.[0-9]+)?"
 _WORD = re.compile(
     rf"{_CLOCK}|{_NUMBER}|(?:{'|'.join(_TENS)})[- ](?:{_UNITS})\b|[^\W\d_]+(?:['’][^\W\d_]+)?", re.I
 )
@@ -77,6 +77,7 @@ def template_of(value: Any, instruction: Phrase, is_prose: bool = True) -> Templ
     return tuple(part for part in (*parts, text[position:]) if part)
 
 
+@lru_cache(maxsize=8192)
 def _stem(form: str, before: str) -> str:
     """Crude, but enough to join blur and blurred, or summary and summarize."""
     if before[:1].isdecimal() and form in ("s", "sec", "secs"):
@@ -87,14 +88,15 @@ def _stem(form: str, before: str) -> str:
     return re.sub(r"(?<=..)(.)\1$", r"\1", cut)[:6]
 
 
+@lru_cache(maxsize=4096)
 def _form(written: str) -> str:
+    if written[0].isdecimal():
+        return written if ":" in written else re.sub(r"^0+(?=[0-9])", "", written)
     first, *unit = re.split("[- ]", written.casefold())
     if first in _TENS:
         return str(20 + 10 * _TENS.index(first) + sum(int(_form(word)) for word in unit))
     said = "".join(plain_words(first))
-    return (
-        said if said.isdecimal() and first.isalpha() and first not in ("once", "twice") else first
-    )
+    return said if said.isdecimal() and first not in ("once", "twice") else first
 
 
 def _copied_words(value: Phrase, instruction: Phrase) -> list[tuple[int, int, Slot]]:

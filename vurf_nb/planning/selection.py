@@ -9,8 +9,9 @@ from vurf_nb.planning.phrases import Phrase
 from vurf_nb.planning.shots import ANSWERS, SHOWS, Shot
 from vurf_nb.planning.variants import on_clip, widened
 
-# A trait counts for a shot if its chance is above the first figure. The second bounds its cost.
-_EVEN_CHANCE, _LEAST_CHANCE = 0.45, 0.1
+_EVEN_CHANCE = 0.45  # Above this a trait counts for a shot, and below it against.
+# No one trait decides alone, and a module's detail with no cue costs less than a module or a cut.
+_LEAST_CHANCE, _LEAST_FOR_DETAIL, _MOST_CHANCE = 0.1, 0.27, 0.95
 _WEIGHT_OF_RESULT_KIND = 2
 _WEIGHT_OF_WORDING = 0.4
 _COST_OF_COMBINING = 0.4
@@ -91,7 +92,8 @@ class _Scorer:
 
 def _gain(trait: str, chance: float) -> float:
     weight = _WEIGHT_OF_RESULT_KIND if trait in (ANSWERS, SHOWS) else 1
-    bounded = min(max(chance, _LEAST_CHANCE), 1 - _LEAST_CHANCE / 2)
+    is_detail = not trait.isidentifier() and not trait.startswith("TRIM.") and weight == 1
+    bounded = min(max(chance, _LEAST_FOR_DETAIL if is_detail else _LEAST_CHANCE), _MOST_CHANCE)
     return weight * log(bounded / (1 - bounded) * (1 - _EVEN_CHANCE) / _EVEN_CHANCE)
 
 

@@ -21,7 +21,7 @@ _EDGES, _GAP = {"^", "$"}, "..."
 _DOUBT_IF_DROPPED, _DOUBT_IF_COPIED, _DOUBT_PER_FURTHER_WORD = 0.7, 1.5, 0.3
 _DOUBT_OF_EXCEPTION = 0.7
 _CREDIT_SHARPNESS = 6
-_LEAST_TO_CANCEL_FROM_AFAR = 3
+_LEAST_TO_CANCEL_BY_ONE_WORD = 3
 _LEAST_CHANCE = 0.05
 _COMMON_SHARE = 0.025
 
@@ -45,18 +45,11 @@ class Shapes:
     def expected(self, instruction: Phrase) -> dict[str, float]:
         """The chance of each trait, from the cue that speaks for it most strongly."""
         found = [(cue, first) for cue, first in _cues(instruction) if cue in self._holders]
-        whole = [
-            (cue, first)
-            for cue, first in found
-            if _GAP not in cue[0] or len(self._holders[cue]) >= _LEAST_TO_CANCEL_FROM_AFAR
-        ]
         chances: dict[str, float] = {}
         for cue, first in found:
-            end = first + len(cue) - (cue[-1] == "$")
-            around = [other for other, at in whole if at <= first and end <= at + len(other)]
+            around = [other for other, at in found if self._may_cancel(other, at - first, cue)]
             for trait, chance in self._brings.get(cue, {}).items():
-                # A longer phrase can cancel a shorter one, as "how many times" does "how many".
-                kept = min(self._agreement(other, trait) for other in [cue, *around])
+                kept = min((self._agreement(other, trait) for other in around), default=1)
                 chances[trait] = max(chances.get(trait, 0), chance * kept)
         return chances
 
@@ -103,6 +96,14 @@ class Shapes:
                     credit[cue] += (chances[cue] / best) ** _CREDIT_SHARPNESS
             chances = {cue: credit[cue] / (credit[cue] + against[cue]) for cue in seen}
         return {cue: chance for cue, chance in chances.items() if chance > _LEAST_CHANCE}
+
+    def _may_cancel(self, other: Cue, offset: int, cue: Cue) -> bool:
+        """A more exact cue can cancel one that it overlaps, as "how many times" does "how many"."""
+        length = len(cue) - (cue[-1] == "$")
+        if _GAP not in other[0] and not other[0].startswith("="):
+            return offset <= 0 and offset + len(other) >= length
+        overlaps = offset == 0 and length == 1 if _GAP in other[0] else 0 <= offset < length
+        return overlaps and len(self._holders[other]) >= _LEAST_TO_CANCEL_BY_ONE_WORD
 
     def _agreement(self, cue: Cue, trait: str) -> float:
         holders = self._holders[cue]
