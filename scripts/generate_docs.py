@@ -17,7 +17,7 @@ A setting is taken from the first of these that gives it:
 
 | Source | Example |
 |---|---|
-| Arguments | `vurf.Session(vqa_frames=4)`, or `vurf.configure(vqa_frames=4)` for the default session |
+| Arguments | `vurf.Session(vqa_frames=4)`, or `vurf.configure(...)` for the default session |
 | `%config` | `%config Vurf.vqa_frames = 4` |
 | The environment | `VURF_VQA_FRAMES=4` |
 | A TOML file or [profile](models.md#profiles), named by `VURF_CONFIG` or `config` | \

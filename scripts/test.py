@@ -3,6 +3,7 @@
 Any other arguments go to pytest, in place of those.
 """
 
+import os
 import sys
 
 from environment import ROOT, prepare, run
@@ -11,6 +12,8 @@ NBVAL = ["--nbval-lax", "--nbval-current-env"]
 
 if __name__ == "__main__":
     prepare("dev")
+    if (clips := ROOT.parent / "shared" / "data" / "videos").is_dir():
+        os.environ.setdefault("VURF_SAMPLES_DIR", str(clips))
     arguments = sys.argv[1:]
     if arguments == ["--lessons"]:
         arguments = ["notebooks"]

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+from tests.real_server import real_server  # noqa: F401 - one server for all tests
 from vurf_nb.settings import notebook_layer, resolve
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

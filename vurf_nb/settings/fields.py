@@ -60,6 +60,7 @@ class Settings:
 
     examples: str = _setting("general", "The planner's example set: a name or a file.")
     shots: int = _setting(3, "Examples shown to the planner.", least=0)
+    plan_tokens: int = _setting(1024, "The most tokens in one reply of the planner.", least=16)
     grammar: bool = _setting(True, "Hold a local planner to programs that are valid.")
     correction: str = _setting(
         "checker",
