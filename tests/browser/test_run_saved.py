@@ -34,6 +34,7 @@ def test_a_reopened_notebook_shows_its_results_as_text(squares, trusted):
         expect(twin.get_by_text(MARKUP).first).to_be_visible()
         expect(twin.locator("img").first).to_be_visible()
         assert twin.locator("img").first.evaluate("image => image.naturalWidth") > 100
+        assert twin.locator("img").first.bounding_box()["width"] < 300
         assert bool(reopened.locator(".jp-OutputArea style").count()) == trusted
         if trusted:
             assert "widget" not in reopened.inner_text().lower()

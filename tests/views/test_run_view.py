@@ -12,8 +12,10 @@ from PIL import Image
 
 import vurf_nb as vurf
 from tests.fakes import ScriptedChat
+from vurf_nb.media.poses import Postures, PostureSpan
 from vurf_nb.media.transcript import Cue, Transcript
 from vurf_nb.settings import notebook_layer
+from vurf_nb.support.events import attach
 from vurf_nb.views.run import mending, scene
 from vurf_nb.views.run.notation import read_value, write_value
 from vurf_nb.views.run.reading import Reading
@@ -95,6 +97,17 @@ def test_a_value_of_any_type_shows_as_its_text(world):
     )
 
 
+def test_a_value_that_cannot_be_drawn_does_not_hide_the_run(world):
+    @vurf.module
+    def broken(video: vurf.Video) -> vurf.Tracks:
+        """Has more boxes than times."""
+        track = vurf.Track(1, "a", 1, np.zeros(1), np.zeros((3, 4)))
+        return vurf.Tracks("a", (track,), video.source.key)
+
+    static = scene.static_run(vurf.run("T=BROKEN(VIDEO)\nN=TALLY(T)", "clip.mp4"))
+    assert static.text.startswith("Answer: 1") and "cannot be shown" in static.html
+
+
 def test_a_huge_run_adds_under_300_kb_and_keeps_the_answers_frames(world):
     noise = (
         np.random.default_rng(0)
@@ -150,3 +163,16 @@ def test_a_written_value_reads_back(value):
     assert "'" not in text and len(text.splitlines()) == 1
     for returns in ((object,), (type(value),)):
         assert (read := read_value(text, returns), type(read)) == (value, type(value))
+
+
+def test_a_posture_rests_on_the_time_in_which_it_holds(world):
+    @vurf.module
+    def label(pose: vurf.Poses) -> str:
+        """As CLASSIFY does."""
+        spans = [("lying", 0, 1), ("walking", 1, 3), ("lying", 3, 5)]
+        attach(Postures(tuple(PostureSpan(1, *span) for span in spans), pose.source))
+        return "lying"
+
+    (ground,) = Reading(vurf.run("P=FIGURE(VIDEO)\nA=LABEL(P)", "clip.mp4"), 9).grounds
+    assert ground.span_s == (3, 5)
+    assert all(3 <= t <= 5 and ground.pictured.shapes(t) for t in ground.pictured.shots_s)

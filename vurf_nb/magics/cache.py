@@ -22,16 +22,16 @@ def run(line: str, shell: Any) -> None:
         raise usage_error(f"%vurf_cache takes no {words[0]}.", USAGE)
     store = default_session().settings.store
     usage = sorted(store.usage().items(), key=lambda item: -item[1])
-    total = _megabytes(sum(size for _, size in usage))
+    total = _amount(sum(size for _, size in usage))
     if flags["clear"]:
         store.clear()
         print(f"Cleared {total} of results from {store.root}")
         return
-    title = f"{total} of at most {_megabytes(store.limit_bytes)}, in {store.root}"
-    rows = [tag("tr", tag("td", kind), tag("td.is-figure", _megabytes(n))) for kind, n in usage]
+    title = f"{total} of at most {_amount(store.limit_bytes)}, in {store.root}"
+    rows = [tag("tr", tag("td", kind), tag("td.is-figure", _amount(n))) for kind, n in usage]
     html = tag("div.vurf-stack", tag("div", title), tag("div", tag("table.vurf-table", rows)))
-    present(Static(html, "\n".join([title, *(f"{kind}: {_megabytes(n)}" for kind, n in usage)])))
+    present(Static(html, "\n".join([title, *(f"{kind}: {_amount(n)}" for kind, n in usage)])))
 
 
-def _megabytes(size: int) -> str:
-    return f"{size / 2**20:,.1f} MB"
+def _amount(size: int) -> str:
+    return f"{size / 2**20:,.1f} MB" if size >= 2**20 else f"{size / 2**10:.0f} KB"

@@ -72,6 +72,6 @@ class Request:
 
     def _found(self, start: Program, sources: list[Any], overrides: dict[str, Any]) -> Any:
         """The last value of the program's `start`. Its steps are cached for the whole."""
-        reads_options = "OPTIONS" in str(start)
-        given = self._common | {"options": self._common["options"] if reads_options else None}
-        return self.session.run(start, *sources, **given, overrides=overrides).steps[-1].value
+        return (
+            self.session.run(start, *sources, **self._common, overrides=overrides).steps[-1].value
+        )

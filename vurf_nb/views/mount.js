@@ -19,6 +19,10 @@ export function mount({ model, el }, { live = true } = {}) {
   el.append(root);
   const request = requester(model);
   let running = 0;
+  // A widget may be taller than the window, so progress shows where the user is looking.
+  for (const type of ["pointerdown", "keydown"]) {
+    body.addEventListener(type, ({ target }) => floatUnder(progress, target, root), true);
+  }
 
   function watch(trait, draw) {
     model.on(`change:${trait}`, () => draw(model.get(trait)));
@@ -29,6 +33,7 @@ export function mount({ model, el }, { live = true } = {}) {
     root.setAttribute("aria-busy", ++running > 0);
     const reply = await request({ act: name, arguments: args });
     root.setAttribute("aria-busy", --running > 0);
+    if (reply.error) error.scrollIntoView({ block: "nearest" });
     return !reply.error;
   }
 
@@ -67,6 +72,12 @@ function requester(model) {
     model.send({ id, ...message });
     return new Promise((resolve) => waiting.set(id, resolve));
   };
+}
+
+function floatUnder(element, target, root) {
+  const { top, height } = root.getBoundingClientRect();
+  element.classList.add("is-floating");
+  element.style.top = `${Math.min(target.getBoundingClientRect().bottom - top, height - 56)}px`;
 }
 
 // JupyterLab cancels the browser's own response to Enter in a field.

@@ -5,10 +5,9 @@ from vurf_nb.runtime.record import Run
 from vurf_nb.support.options import letters
 from vurf_nb.views.markup import Html, join, tag
 from vurf_nb.views.run import phrases
-from vurf_nb.views.run.depiction import depict
 from vurf_nb.views.run.kinds.words import option_table
 from vurf_nb.views.run.pictures import LARGE, Pictures
-from vurf_nb.views.run.reading import Reading, StepView
+from vurf_nb.views.run.reading import Reading, StepView, depicted
 
 _LONGEST_HEADLINE, _LONGEST_ANSWER, _MAX_NOTES = 110, 4000, 12
 
@@ -31,7 +30,7 @@ def question(instruction: str | None) -> Html:
 
 
 def answer_text(run: Run) -> str:
-    result = depict(run.answer).summary
+    result = depicted(run.answer).summary
     if run.choice is None:
         return phrases.clipped(result, _LONGEST_ANSWER) or "(empty)"
     option = run.options[run.choice]
@@ -76,7 +75,7 @@ def _evidence(view: StepView, reading: Reading, pictures: Pictures) -> Html:
         "div.vurf-evidence",
         tag(
             "div.vurf-row",
-            shown.span_s and play_button(*shown.span_s),
+            view.span_s and _play_button(*view.span_s),
             " ",
             tag("span.vurf-muted", " ".join(filter(None, [shown.caption, where]))),
         ),
@@ -85,7 +84,7 @@ def _evidence(view: StepView, reading: Reading, pictures: Pictures) -> Html:
     )
 
 
-def play_button(start_s: float, end_s: float) -> Html:
+def _play_button(start_s: float, end_s: float) -> Html:
     """Plain text until viewer.js makes a button of it."""
     ends = f"{start_s:.3f} {end_s:.3f}"
     return tag("span.vurf-span", phrases.span(start_s, end_s), data_play=ends)

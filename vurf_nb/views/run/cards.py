@@ -31,7 +31,7 @@ def step_cards(reading: Reading, pictures: Pictures, budget: Budget) -> Html:
 
 def _card(view: StepView, reading: Reading, pictures: Pictures, budget: Budget) -> Html:
     step, above = view.step, answer_scores(reading)
-    shown = zip((step.value, *step.evidence), view.own, strict=True)
+    shown = zip((step.value, *step.evidence), view.own, strict=False)
     details = [d.detail for item, d in shown if item is not above and step.module != "RESULT"]
     return tag(
         "div.vurf-card.vurf-step",
@@ -63,7 +63,8 @@ def _status(step: Step) -> Html:
         return tag("span.vurf-badge.is-bad", "failed")
     if step.overridden:
         return tag("span.vurf-badge.is-warn", "set by you")
-    time = tag("span.vurf-muted", f" {step.seconds:.{2 if step.seconds < 1 else 1}f} s")
+    seconds = f"{step.seconds:.1f}" if step.seconds >= 0.1 else "<0.1"
+    time = tag("span.vurf-muted", f" {seconds} s")
     return tag("span", step.cached and tag("span.vurf-badge.is-good", "cached"), time)
 
 

@@ -1,10 +1,11 @@
 """What there is to show of a value. `kinds/` registers a `depict` for each type."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import singledispatch
 from typing import Any
 
+from vurf_nb.media import time_grid
 from vurf_nb.media.video import Video
 from vurf_nb.views.markup import Html
 
@@ -37,7 +38,8 @@ class Depiction:
     """All times and places are those of the source with the key `source`.
 
     `shots_s` are the times worth a picture, taken from `video` if it is given and marked with
-    `shapes`. `overlay` makes the data that overlay.js draws on the player.
+    `shapes`. `overlay` makes the data that overlay.js draws on the player. `moments` are the
+    spans that bear out a step whose value is one of these words.
     """
 
     summary: str = ""
@@ -50,6 +52,7 @@ class Depiction:
     video: Video | None = None
     shapes: Callable[[float], list[Shape]] = lambda _: []
     overlay: Callable[[], dict[str, Any]] | None = None
+    moments: Mapping[str, Span] = field(default_factory=dict)
 
 
 @singledispatch
@@ -61,9 +64,9 @@ def depict(value: object) -> Depiction:
 
 
 def spread(start_s: float, end_s: float) -> list[float]:
-    """The middles of equal parts of a span."""
-    parts = SHOTS if end_s - start_s > 0.2 else 1
-    return [start_s + (end_s - start_s) * (part + 0.5) / parts for part in range(parts)]
+    """A few times over a span, on the grid from which the models take their frames."""
+    apart_s = 0.5 if end_s - start_s >= 1.5 else 0.25
+    return thinned(time_grid.nested(start_s, end_s, 2 * SHOTS, apart_s), SHOTS)
 
 
 def thinned(items: Sequence[Any], most: int) -> list[Any]:

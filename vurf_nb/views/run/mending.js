@@ -17,7 +17,8 @@ export function addMending(viewer, { controls, clip_steps }, kernel) {
       row.append(h("button.vurf-button", undo, "Undo"));
     }
     if (clip_steps.includes(index)) {
-      row.append(saveButton("Save clip", `${name.toLowerCase()}.mp4`, row, kernel, { step: index }));
+      const place = viewer.root.querySelector(`.vurf-evidence[data-of="${index}"] .vurf-row`) ?? row;
+      place.append(saveButton("Save clip", `${name.toLowerCase()}.mp4`, place, kernel, { step: index }));
     }
     if (row.children.length) card.append(row);
   });

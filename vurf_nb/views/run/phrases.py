@@ -1,5 +1,6 @@
 """Times, counts and long texts, as the run view words them."""
 
+import re
 from collections.abc import Iterable
 
 from vurf_nb.runtime.record import Run
@@ -22,7 +23,8 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def clipped(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[:most].rstrip()}…"
+    """Cut between words, where one ends near enough."""
+    return text if len(text) <= most else re.sub(r"\s+\S{0,15}\Z", "", text[:most]) + "…"
 
 
 def next_work(run: Run) -> str:

@@ -7,8 +7,10 @@ import numpy as np
 
 from vurf_nb import settings
 from vurf_nb.errors import VurfError
+from vurf_nb.media.frames import limited, resize, size_of
 from vurf_nb.media.preview import jpeg
 from vurf_nb.media.video import Video
+from vurf_nb.modules.answering import FRAME_SIDE
 from vurf_nb.support.codec import digest
 from vurf_nb.views.markup import Html, tag
 from vurf_nb.views.run.budget import Budget
@@ -51,8 +53,11 @@ class Pictures:
         self, video: Video, times_s: list[float], shapes: list[list[Shape]], side: int
     ) -> list[Html]:
         def encode() -> list[bytes]:
-            marked = zip(video.frames(times_s, side), shapes, strict=True)
-            return [jpeg(_drawn(f.pixels, its, video), quality=_QUALITY) for f, its in marked]
+            # At the size that the models read, so that most frames are decoded already.
+            frames = (frame.pixels for frame in video.frames(times_s, FRAME_SIDE))
+            small = (resize(pixels, limited(size_of(pixels), side)) for pixels in frames)
+            marked = zip(small, shapes, strict=True)
+            return [jpeg(_drawn(pixels, its, video), quality=_QUALITY) for pixels, its in marked]
 
         if not times_s or self._budget.bytes_left < 2000:
             self._budget.exceeded |= bool(times_s)

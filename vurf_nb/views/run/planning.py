@@ -30,7 +30,7 @@ def static_failure(attempts: Sequence[Attempt]) -> Static:
     """What was tried, when no attempt gave a program."""
     title = f"Planning failed: {phrases.counted(len(attempts), 'attempt')}"
     budget = Budget.for_notebook()
-    return Static(phrases.fold(title, [budget.take(_attempt(a)) for a in attempts]), title, CSS)
+    return Static(phrases.fold(title, _attempts(attempts, budget)), title, CSS)
 
 
 def attempts_fold(plan: Plan | None, budget: Budget) -> Html:
@@ -38,16 +38,21 @@ def attempts_fold(plan: Plan | None, budget: Budget) -> Html:
         return Html()
     time = "cached" if plan.cached else f"{plan.seconds:.1f} s"
     title = f"Planning: {phrases.counted(len(plan.attempts), 'attempt')}, {time}"
-    return phrases.fold(title, [budget.take(_attempt(attempt)) for attempt in plan.attempts])
+    return phrases.fold(title, _attempts(plan.attempts, budget))
 
 
-def _attempt(attempt: Attempt) -> Html:
+def _attempts(attempts: Sequence[Attempt], budget: Budget) -> list[Html]:
+    return [budget.take(_attempt(*numbered)) for numbered in enumerate(attempts, 1)]
+
+
+def _attempt(number: int, attempt: Attempt) -> Html:
     faults = len(attempt.diagnostics)
     return tag(
         "div.vurf-card.vurf-stack",
         tag(
             "div.vurf-row",
-            tag("b", attempt.stage.capitalize()),
+            tag("b", f"Attempt {number} "),
+            tag("span.vurf-badge", attempt.stage),
             " ",
             faults > 0 and tag("span.vurf-badge.is-bad", phrases.counted(faults, "fault")),
         ),

@@ -50,6 +50,7 @@ export class Player {
   }
 
   async play(start, end) {
+    this.element.scrollIntoView({ block: "nearest", behavior: "smooth" });
     await this.seek(start);
     this.#stopAt = end;
     if (this.main.video) startPlaying(this.main.video);

@@ -11,7 +11,7 @@ from vurf_nb.views.run.pictures import Pictures
 from vurf_nb.views.run.reading import Footage, StepView
 
 _TICK_STEPS_S = (0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
-_MAX_TICKS = 6
+_MAX_TICKS = 7
 
 
 def player(

@@ -1,6 +1,6 @@
 """A run as the view reads it: its footage, what each step shows, and what the answer rests on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import vurf_nb.views.run.kinds  # noqa: F401 - registers the depictions
@@ -8,7 +8,7 @@ from vurf_nb.media.video import Video
 from vurf_nb.runtime.inputs import video_names
 from vurf_nb.runtime.interpreter import answering_index
 from vurf_nb.runtime.record import Run, Step
-from vurf_nb.views.run.depiction import Depiction, Span, depict
+from vurf_nb.views.run.depiction import Depiction, Span, depict, spread
 from vurf_nb.views.run.lineage import parents
 
 _MAX_GROUNDS = 4
@@ -51,9 +51,10 @@ class StepView:
 
     @property
     def span_s(self) -> Span | None:
-        return next(
-            (s.span_s for s in self._on_footage([*self.own, *self.given]) if s.span_s), None
-        )
+        shown = [self.pictured, *self._on_footage([*self.own, *self.given])]
+        ends = next((part.span_s for part in shown if part and part.span_s), None)
+        video = self.footage.video  # Subtitles, or a user's interval, may outlast it.
+        return ends and (max(ends[0], video.start_s), min(ends[1], video.end_s))
 
     @property
     def edit(self) -> Video | None:
@@ -86,8 +87,9 @@ class Reading:
     def steps(self) -> list[StepView]:
         views: list[StepView] = []
         for index, step in enumerate(self._steps):
-            own = [depict(value) for value in (step.value, *step.evidence)]
-            given = [depict(value) for value in step.arguments.values()]
+            own = [depicted(value) for value in (step.value, *step.evidence)]
+            given = [depicted(value) for value in step.arguments.values()]
+            own += _moment(step, own, given)
             sources = [shown.source for shown in own + given if shown.source in self.footage]
             earlier = [views[parent].footage for parent in parents(self.run.program, index)]
             choices = [
@@ -132,3 +134,21 @@ class Reading:
     def focus(self) -> StepView | None:
         """The step to select first: the one that failed, or else the one that answered."""
         return self.answering or (self.steps[-1] if self.steps else None)
+
+
+def depicted(value: object) -> Depiction:
+    try:
+        return depict(value)
+    except Exception as error:  # A user's module may give anything; the run must still show.
+        return Depiction(f"A {type(value).__name__} that cannot be shown: {error}")
+
+
+def _moment(step: Step, own: list[Depiction], given: list[Depiction]) -> list[Depiction]:
+    """For a value such as "falling": the step's input, pictured while that lasts."""
+    spans = [shown.moments[own[0].summary] for shown in own if own[0].summary in shown.moments]
+    pictured = [shown for shown in given if shown.shots_s]
+    if not spans or not pictured:
+        return []
+    shown, caption = pictured[0], f"The longest spell of {step.value}"
+    where = Depiction(source=shown.source, video=shown.video, shapes=shown.shapes)
+    return [replace(where, span_s=spans[0], shots_s=spread(*spans[0]), caption=caption)]

@@ -36,12 +36,12 @@ def _video(video: Video) -> Depiction:
     ends = video.start_s, video.end_s
     is_cropped = video.region_at(video.start_s) != (0, 0, *video.source.size)
     return Depiction(
-        str(video) if video.edited else f"A clip from {phrases.span(*ends)}",
+        f"{'An edited' if video.edited else 'A'} clip from {phrases.span(*ends)}",
         source=video.source.key,
         span_s=ends,
         lanes=[Lane(marks.bar(*ends))],
         shots_s=spread(*ends),
-        caption="The clip",
+        caption="{} × {} pixels".format(*video.size),
         video=video,
         overlay=(lambda: _region(video)) if is_cropped else None,
     )

@@ -12,6 +12,7 @@ from vurf_nb.views.run.depiction import Depiction, Lane, Shape, depict
 from vurf_nb.views.run.kinds import sightings
 
 _LEAST_VISIBILITY = 0.5
+_NEAR_S = 0.1
 
 
 @depict.register
@@ -52,17 +53,20 @@ def _postures(postures: Postures) -> Depiction:
         for person in sorted({span.person for span in spans})
     ]
     cues = [asdict(span) | {"text": f"#{span.person} {span.label}"} for span in spans]
+    shortest_first = sorted(spans, key=lambda span: span.end_s - span.start_s)
     return Depiction(
         phrases.counted(len(spans), "posture"),
         source=postures.source,
         span_s=sightings.hull((span.start_s, span.end_s) for span in spans),
         lanes=lanes,
         overlay=lambda: {"kind": "captions", "cues": cues},
+        moments={s.label: (s.start_s, s.end_s) for s in shortest_first},
     )
 
 
 def _bones(person: PersonPose, time_s: float) -> list[Shape]:
-    at = np.flatnonzero(np.isclose(person.times_s, time_s))
+    gaps_s = np.abs(person.times_s - time_s)
+    at = np.flatnonzero(gaps_s <= min(gaps_s.min(initial=np.inf), _NEAR_S))
     return [
         Shape(person.id, points[list(bone), :2].tolist())
         for points in person.keypoints[at]
