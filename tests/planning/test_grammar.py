@@ -8,7 +8,6 @@ import pytest
 
 import vurf_nb as vurf
 from tests.planning.scripts import CONTEXT_FREE, QUESTION, SOUND
-from vurf_nb.language.parser import parse
 from vurf_nb.models.chat import Reply
 from vurf_nb.planning.grammar import LINE_FORMAT
 
@@ -118,7 +117,7 @@ def test_stated_times_are_filled_in_and_keep_their_order():
 
 def test_the_line_format_allows_invented_functions():
     assert allows(LINE_FORMAT, CONTEXT_FREE.split("\n")[0])
-    assert all(parse(text).statements for text in walks(LINE_FORMAT, 1) if "=(" not in text)
+    assert not allows(LINE_FORMAT, "import os")
 
 
 def test_the_grammar_can_be_off():

@@ -21,7 +21,7 @@ def program_in(reply: Reply) -> tuple[str, Diagnostic | None]:
         return "\n".join(fenced[-1]), None
     steps, complete = _steps(text)
     if reply.truncated and not complete:
-        cause = "The reply was cut off at the token limit."
+        cause = "The reply was cut off at the token limit (plan_tokens)."
     elif not steps:
         cause = "The reply holds no program." if text.strip() else "The reply is empty."
     else:

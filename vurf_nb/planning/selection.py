@@ -71,7 +71,7 @@ class _Scorer:
         picked = shot.single_video or "VIDEO"
         if picked != "VIDEO" and self._chances.get(picked, 0) < _CHANCE_TO_PICK_A_VIDEO:
             return False
-        kinds = [slot.kind for slot in set(shot.slots)]
+        kinds: list[str] = [slot.kind for slot in set(shot.slots)]
         return all(kinds.count(kind) <= stated for kind, stated in self._figures.items())
 
     def score(self, shot: Shot) -> float:

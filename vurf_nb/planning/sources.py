@@ -20,7 +20,7 @@ from vurf_nb.support.store import MISSING
 
 T = TypeVar("T")
 
-_SETTINGS = ("shots", "grammar", "correction", "correction_rounds", "refine_rounds")
+_SETTINGS = ("shots", "grammar", "correction", "correction_rounds", "refine_rounds", "plan_tokens")
 
 
 @dataclass(frozen=True)

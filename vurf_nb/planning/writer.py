@@ -21,7 +21,7 @@ from vurf_nb.runtime.registry import signatures
 from vurf_nb.support.templates import render
 
 SMALL_MODEL_PARAMETERS = 1.5e9
-_TOKENS_FOR_SMALL_MODEL, _TOKENS, _TOKENS_FOR_REASONING = 400, 1024, 8192
+_SMALL_MODEL_TOKENS, _SMALL_MODEL_ASIDE_TOKENS = 400, 128  # Past these it only rambles.
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,6 @@ class Writer:
         self._small = getattr(model, "parameter_count", float("inf")) < SMALL_MODEL_PARAMETERS
         chosen = choose(library, self.instruction, inputs, settings.shots, self._small)
         self.shots = [s for s in chosen if not own or s.instruction != own.instruction]
-        self._max_tokens = _TOKENS_FOR_SMALL_MODEL if self._small else _TOKENS
 
     def first(self) -> Draft:
         return self._write("first", self._opening)
@@ -70,7 +69,7 @@ class Writer:
     def aside(self, stage: str, prompt: str, grammar: Grammar | None = None) -> Reply:
         """A question outside the conversation, with no examples."""
         messages = [Message("user", prompt)]
-        reply = self._chat(messages, grammar, self._max_tokens // (3 if self._small else 1))
+        reply = self._chat(messages, grammar, _SMALL_MODEL_ASIDE_TOKENS)
         self.attempts.append(Attempt(stage, as_text(messages), reply.text))
         return reply
 
@@ -105,15 +104,16 @@ class Writer:
         return open_grammar(self._signatures, shots, self._library.shots, *about)
 
     def _write(self, stage: str, messages: Sequence[Message], feedback: str = "") -> Draft:
-        reply = self._chat(messages, self._grammar, self._max_tokens)
+        reply = self._chat(messages, self._grammar, _SMALL_MODEL_TOKENS)
         text, problem = program_in(reply)
-        if reply.truncated and not text and not self._small:
-            self._max_tokens = _TOKENS_FOR_REASONING  # It was still thinking.
         draft = Draft(text, None, (problem,)) if problem else self.judge(text)
         prompt = as_text(messages)
         self.attempts.append(Attempt(stage, prompt, reply.text, draft.diagnostics, feedback))
         return draft
 
-    def _chat(self, messages: Sequence[Message], grammar: Grammar | None, limit: int) -> Reply:
+    def _chat(self, messages: Sequence[Message], grammar: Grammar | None, if_small: int) -> Reply:
+        limit = (
+            min(self.settings.plan_tokens, if_small) if self._small else self.settings.plan_tokens
+        )
         constraint = grammar if self.settings.grammar else None
         return converse(self._model, messages, max_tokens=limit, constraint=constraint)

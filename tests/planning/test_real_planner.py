@@ -1,0 +1,58 @@
+"""The default planner, and a small one behind a real server."""
+
+import pytest
+
+import vurf_nb as vurf
+from tests.planning.scripts import stages, write_set
+
+pytestmark = pytest.mark.models
+
+
+def modules(plan):
+    return " ".join(step.module for step in plan.program.statements)
+
+
+@pytest.mark.parametrize(
+    ("instruction", "videos", "expected", "part"),
+    [
+        ("What does the man do after he drinks?", 1, "GROUND TRIM_AFTER VQA", 'drinks"'),
+        ("Who waves in the last three seconds?", 1, "TRIM VQA", 'start="-3s"'),
+        ("How many cups are there?", 1, "TRACK COUNT", '"cups"'),
+        ("Keep only the dog in colour, for the first 2s", 1, "TRIM TRACK COLORPOP", '"dog"'),
+        ("In which video does someone fall?", 3, "POSE CLASSIFY " * 3 + "WHICH", '"falling"'),
+    ],
+)
+def test_the_default_planner(instruction, videos, expected, part):
+    plan = vurf.plan(instruction, videos)
+    assert (modules(plan), stages(plan), plan.notes) == (expected, ["first"], ())
+    assert part in str(plan.program)
+
+
+def test_a_users_module_with_two_examples_gets_used():
+    @vurf.module(
+        examples=[
+            ("Read the text on the van.", 'ANSWER=READ_TEXT(video=VIDEO,surface="van")'),
+            ("Read out the poster.", 'ANSWER=READ_TEXT(video=VIDEO,surface="poster")'),
+        ]
+    )
+    def read_text(video: vurf.Video, surface: str) -> str:
+        """The words that are written on something."""
+
+    program = vurf.plan("Read the text on the blackboard.").program
+    assert str(program) == 'ANSWER=READ_TEXT(video=VIDEO,surface="blackboard")'
+
+
+def test_refining_a_set_leaves_sound_programs(tmp_path):
+    result = vurf.refine(write_set(tmp_path), rounds=1, progress=False)
+    assert all(merge.context_free for merge in result.rounds[0].merges)
+    assert [vurf.check(example.program) for example in result.examples] == [[], []]
+
+
+def test_the_loops_over_a_real_server(real_server):
+    settings = {"planner": real_server.text, "base_url": real_server.url, "plan_tokens": 40}
+    session = vurf.Session(correction="paper", correction_rounds=1, refine_rounds=1, **settings)
+    plan = session.plan("What colour is the van?", refine=True)
+    assert stages(plan)[:2] == ["first", "critique"]
+    assert plan.fallback or {"context-free", "merge"} <= set(stages(plan))
+    assert all(attempt.reply for attempt in plan.attempts)
+    assert all(fault.severity == "warning" for fault in vurf.check(plan.program))
