@@ -80,3 +80,18 @@ def test_analyse_invents_nothing_from_silence(clip):
 def test_an_object_that_is_no_model_is_refused(clip):
     with pytest.raises(vurf.VurfError, match="has no chat"):
         vurf.Session(vlm=object()).run(ASK, clip)
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("Is there a cat?", "no"),
+        ("Can you see a cat?", "no"),
+        ("Is it a cat or a dog?", "No, a fox."),
+        ("Can you tell me what it is?", "No, a fox."),
+        ("Is there a cat? What colour is it?", "No, a fox."),
+    ],
+)
+def test_only_a_yes_or_no_question_is_cut_down_to_that(clip, question, answer):
+    session = vurf.Session(vlm=ScriptedChat("No, a fox."))
+    assert session.run(f'A=VQA(VIDEO,"{question}")', clip).answer == answer

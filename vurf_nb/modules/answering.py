@@ -26,7 +26,10 @@ def vqa(
     model: VisionLanguageModel,
     frames: FrameBudget,
 ) -> str:
-    """Answer a question about the video, in free words or among `options`."""
+    """Answer a question about the video.
+
+    The answer is one sentence, or "yes" or "no" for such a question, or one of the `options`.
+    """
     return answer(model, question, options, look_at(video, frames))
 
 

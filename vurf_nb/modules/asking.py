@@ -1,17 +1,27 @@
-"""Putting a question to a chat model, open or among options."""
+"""Putting a question to a chat model: open, yes or no, or among options."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from vurf_nb.media.evidence import OptionScores
-from vurf_nb.models.chat import ChatModel, Message, OneOf, converse
+from vurf_nb.models.chat import ChatModel, Constraint, Grammar, Message, OneOf, Reply, converse
 from vurf_nb.support.events import attach, note
-from vurf_nb.support.options import checked_options, lettered, letters, match_reply
+from vurf_nb.support.options import checked_options, lettered, letters, match_reply, words
 from vurf_nb.support.templates import render
 
-MAX_ANSWER_TOKENS = 48
+MAX_ANSWER_TOKENS = 64
+
 _CLOSE_CALL = 0.1
+_YES_OR_NO = ("yes", "no")
+_POLAR = re.compile(
+    r"(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should)\s"
+    r"(?!you (?:tell|say|know|describe|name|list|count|explain|read)\b)(?!.*\bor\b)[^?]*\??",
+    re.I,
+)
+# A small model does not stop by itself, and what it adds to its first sentence is mostly invented.
+_ONE_SENTENCE = Grammar(r"start: /([^.\n]|[0-9]\.[0-9])+\.?/")
 
 
 def answer(
@@ -22,11 +32,21 @@ def answer(
     context: str = "",
 ) -> str:
     """The model's answer: with options, the text of the one it picks. `context` goes first."""
-    lead = f"{context}\n\n" if context else ""
-    if options:
-        return _choose(model, lead, question, checked_options(options), images)
-    prompt = lead + render("answer_open", question=question)
-    reply = converse(model, [Message("user", prompt, images)], max_tokens=MAX_ANSWER_TOKENS)
+
+    def ask(template: str, constraint: Constraint, **values: str) -> Reply:
+        prompt = f"{context}\n\n{render(template, question=question, **values)}".strip()
+        messages = [Message("user", prompt, images)]
+        return converse(model, messages, max_tokens=MAX_ANSWER_TOKENS, constraint=constraint)
+
+    if listed := checked_options(options):
+        reply = ask("answer_options", OneOf(letters(listed)), options=lettered(listed))
+        return _chosen(reply, listed, match_reply(reply.text, listed))
+    if _POLAR.fullmatch(question.strip()):
+        reply = ask("answer_yes_or_no", OneOf(_YES_OR_NO))
+        first = "".join(words(reply.text)[:1])
+        return _chosen(reply, _YES_OR_NO, _YES_OR_NO.index(first) if first in _YES_OR_NO else None)
+    # Asked for a bare answer, a small model guesses a verb. Asked to describe, it looks.
+    reply = ask("answer_seen" if len(images) else "answer_open", _ONE_SENTENCE)
     if reply.truncated:
         note(f"The answer was cut off at {MAX_ANSWER_TOKENS} tokens.")
     if not reply.text.strip():
@@ -34,26 +54,12 @@ def answer(
     return reply.text.strip()
 
 
-def _choose(
-    model: ChatModel,
-    lead: str,
-    question: str,
-    options: tuple[str, ...],
-    images: Sequence[np.ndarray],
-) -> str:
-    prompt = lead + render("answer_options", question=question, options=lettered(options))
-    reply = converse(
-        model,
-        [Message("user", prompt, images)],
-        max_tokens=MAX_ANSWER_TOKENS,
-        constraint=OneOf(letters(options)),
-    )
+def _chosen(reply: Reply, options: tuple[str, ...], index: int | None) -> str:
     if reply.probabilities:
         attach(OptionScores(options, reply.probabilities))
         second, first = sorted(reply.probabilities)[-2:]
         if first - second < _CLOSE_CALL:
-            note(f"A close call: the two likeliest options have {first:.0%} and {second:.0%}.")
-    index = match_reply(reply.text, options)
+            note(f"A close call: the two likeliest answers have {first:.0%} and {second:.0%}.")
     if index is None:
         note("The model's reply is none of the options, so the question is unanswered.")
         return reply.text.strip()
