@@ -13,6 +13,7 @@ from vurf_nb.models.backends.image_cache import image_key
 from vurf_nb.models.backends.litert_runtime import LiteModel
 from vurf_nb.models.backends.residency import resident
 from vurf_nb.settings import Settings
+from vurf_nb.support.paths import expand
 from vurf_nb.support.wheels import package_files
 
 _VERSION = 1
@@ -88,7 +89,7 @@ class BlazePose:
                 raise ModelError(
                     f"{error} Or set pose to a folder that holds {' and '.join(_NAMES)}."
                 ) from error
-        paths = [Path(self.name).expanduser() / name for name in _NAMES]
+        paths = [expand(self.name) / name for name in _NAMES]
         if missing := [path.name for path in paths if not path.is_file()]:
             raise ModelError(
                 f"The setting pose must be {_BY_NAME!r} or a folder with its files, but there is "

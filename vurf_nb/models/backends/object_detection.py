@@ -29,7 +29,7 @@ _NEVER_LABELLED_IN_COCO = {
     "blender",
 }  # fmt: skip
 
-Row = tuple[int, float, float, float, float, float]
+Row = tuple[float, ...]
 """The index of a label, its score, and a box."""
 
 

@@ -1,4 +1,4 @@
-"""Postures and falls from the geometry of a body. Lengths are in torsos, and the camera is level."""
+"""Postures and falls from a body's geometry. Lengths are in torsos, and the camera is level."""
 
 from itertools import pairwise
 
@@ -13,7 +13,7 @@ _FLAT_DEGREES = 60
 _BENT_DEGREES = 35
 _WALKING_SPEED = 0.4
 _FALL_S = 0.75
-_FALL_DROP = 0.9
+_FALL_DROP = 0.75  # More than the trunk sinks when someone who sits on a bed lies back.
 _SETTLING_S = 1.0
 
 

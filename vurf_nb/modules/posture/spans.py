@@ -34,7 +34,7 @@ def posture_spans(person: PersonPose) -> list[PostureSpan]:
 
 
 def verdict(spans: Sequence[PostureSpan], falls: Sequence[str] = (FALL,)) -> str:
-    """A fall, since it is an event. Otherwise what the first person, the most prominent, does most."""
+    """A fall, since it is an event. Else what the first, most prominent person does longest."""
     if fallen := [span for span in spans if span.label in falls]:
         note(f"A fall: {'; '.join(map(str, fallen[:3]))}.")
         return fallen[0].label

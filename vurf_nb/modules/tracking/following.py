@@ -19,6 +19,7 @@ from vurf_nb.modules.tracking.trail import LONGEST_GAP_S, Trail
 from vurf_nb.support.events import note
 
 _SURE_SIGHTINGS = 2
+_LONGEST_MISREADING = 60
 
 
 def follow(
@@ -30,7 +31,7 @@ def follow(
     # Every class is followed, since an object may be mistaken for another in some frames.
     labels = getattr(detector, "classes", None) or tuple(dict.fromkeys(asked))
     linked = link(scan(video, detector, labels, asked, fps))
-    trails = [trail for trail in linked if trail.score(asked) or len(trail.sighted) > 1]
+    trails = [trail for trail in linked if _may_matter(trail, asked)]
     trails = joining.join_missed(trails, 1 / min(fps, video.fps))
     needed = _SURE_SIGHTINGS if video.duration * min(fps, video.fps) > 3 else 1
     found: dict[Trail, str] = {}
@@ -57,6 +58,11 @@ def _as_track(number: int, label: str, trail: Trail, video: Video, fps: float) -
     return Track(number, label, round(trail.score(trail.votes), 3), times_s, boxes.astype("f4"))
 
 
+def _may_matter(trail: Trail, asked: Sequence[str]) -> bool:
+    """A short trail under another label may be a misread stretch of a sought object."""
+    return trail.score(asked) > 0 or 1 < len(trail.sighted) <= _LONGEST_MISREADING
+
+
 def _objects(trails: list[Trail], query: Query, portraits: Portraits, needed: int) -> list[Trail]:
     pieces = without_duplicates(vetting.of_class(trails, query.labels, portraits, needed))
     whole = vetting.real(joining.join_hidden(pieces), query.labels, portraits, needed)
@@ -71,9 +77,8 @@ def _picked(
 ) -> list[Trail]:
     def narrowed(kept: list[Trail], condition: str) -> list[Trail]:
         if len(kept) < len(objects):
-            note(
-                f"{len(objects) - len(kept)} of {len(objects)} tracks were not {condition}: left out."
-            )
+            dropped = len(objects) - len(kept)
+            note(f"{dropped} of {len(objects)} tracks were not {condition}: left out.")
         return kept
 
     if query.mounts:

@@ -12,7 +12,9 @@ from vurf_nb.support.events import progress
 
 _HANDOVER_S = 0.7
 _COASTING_S = 1.0
+_STEP_AHEAD_S = 0.3
 _REMEMBERED = 40
+_COST_OF_A_SIDE = 0.3
 _ONE_OBJECT_FEWER = 1.0
 _SAME_COLOURS = 0.85
 _SAME_PORTRAIT = 0.9
@@ -66,7 +68,7 @@ def _unbroken_merit(earlier: Trail, later: Trail) -> float:
     missed_by = geometry.distance(geometry.shifted(lost, np.array(guesses)), found).min()
     growth = np.log(geometry.size_ratio(lost, found))
     through_edges = _leaves(earlier) + _enters(later)
-    merit -= 0.35 * missed_by + 0.5 * growth + 0.15 * np.log1p(gap_s)
+    merit -= _COST_OF_A_SIDE * missed_by + 0.5 * growth + 0.15 * np.log1p(gap_s)
     return float(merit - through_edges * (0.3 + gap_s))
 
 
@@ -79,7 +81,8 @@ def _enters(trail: Trail) -> bool:
 
 
 def _heads_out(trail: Trail, box: np.ndarray, velocity: np.ndarray) -> bool:
-    soon = geometry.shifted(box, velocity * 0.5)
+    room = geometry.extent(box)
+    soon = geometry.shifted(box, np.clip(velocity * _STEP_AHEAD_S, -room, room))
     outward = np.concatenate([-velocity, velocity]) > 0.25 * np.sqrt(geometry.area(box))
     return bool((geometry.edges_touched(soon, trail.picture) & outward).any())
 
@@ -104,7 +107,8 @@ def _join(trails: Sequence[Trail], merit: Merit, longest_gap_s: float = np.inf) 
     for earlier, later in _successions(trails, longest_gap_s):
         progress("Joining tracks", later, len(trails))
         if (worth := merit(trails[earlier], trails[later])) > 0:
-            merits[later, earlier] = worth + _ONE_OBJECT_FEWER
+            fleeting = min(len(trails[i].sighted) for i in (earlier, later)) == 1
+            merits[later, earlier] = worth + (0 if fleeting else _ONE_OBJECT_FEWER)
     before = _best_pairing(merits, len(trails)) if merits else {}
     objects: dict[int, Trail] = {}
     for index in sorted(range(len(trails)), key=lambda index: trails[index].start_s):

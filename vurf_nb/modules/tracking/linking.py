@@ -14,6 +14,7 @@ from vurf_nb.modules.tracking import boxes as geometry
 from vurf_nb.modules.tracking.scanning import Keyframe, Sighting
 from vurf_nb.modules.tracking.trail import Trail, kinship
 
+_LOOK_WEIGHT = 2
 _LEAST_AFFINITY = 0.35
 _LEAST_WEAK_AFFINITY = 0.55
 
@@ -96,4 +97,9 @@ def _affinities(lead: _Lead, sightings: list[Sighting]) -> np.ndarray:
     # A box on the picture's edge grows or shrinks fast as its object enters or leaves.
     on_edge = geometry.edges_touched(lead.sighting.box, lead.keyframe.size).any()
     growth = np.log(geometry.size_ratio(lead.sighting.box, boxes)) * (0.5 if on_edge else 1)
-    return (overlap + nearness) / 2 - 0.4 * growth + 0.8 * (sameness - 0.8) + 0.4 * (kin - 0.75)
+    return (
+        (overlap + nearness) / 2
+        - 0.4 * growth
+        + _LOOK_WEIGHT * (sameness - 0.9)
+        + 0.4 * (kin - 0.75)
+    )

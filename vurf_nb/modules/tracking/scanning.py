@@ -122,7 +122,7 @@ def _advance(
 def _sightings(pixels: np.ndarray, detections: Sequence[Detection]) -> list[Sighting]:
     """One for each object, surest first, with all the labels that its box was given."""
     scores_by_box: dict[tuple[float, ...], dict[str, float]] = {}
-    for detection in detections:
+    for detection in sorted(detections, key=lambda one: one.score):
         scores_by_box.setdefault(tuple(detection.box), {})[detection.label] = detection.score
     kept: list[Sighting] = []
     for corners, scores in sorted(scores_by_box.items(), key=lambda row: -sum(row[1].values())):

@@ -10,6 +10,7 @@ from vurf_nb.modules.tracking import boxes as geometry
 from vurf_nb.modules.tracking.vocabulary import PERSON
 
 _TRIES = 3
+_LEAST_SCORE = 0.25
 _LARGE_SHARE = 0.3
 
 
@@ -33,14 +34,15 @@ class TurningDetector:
             self._expected, self._tries_left = _staying(people, image), _TRIES
             return found
         lying = self._lying(image, labels)
-        self._tries_left = _TRIES if len(_people(lying)) else self._tries_left - 1
-        return found + lying
+        self._tries_left = _TRIES if lying else self._tries_left - 1
+        return found + [_on_rival_box(person, found) for person in lying]
 
     def _lying(self, image: np.ndarray, labels: Sequence[str]) -> list[Detection]:
         lying = []
         for turns in self._quarter_turns:
             turned = self.detector.detect(np.ascontiguousarray(np.rot90(image, turns)), labels)
-            people = [_turned_back(one, turns, image) for one in turned if one.label == PERSON]
+            likely = [one for one in turned if one.label == PERSON and one.score >= _LEAST_SCORE]
+            people = [_turned_back(one, turns, image) for one in likely]
             lying += [p for p in people if p.box[2] - p.box[0] > p.box[3] - p.box[1]]
             if len(_people(lying)):
                 self._quarter_turns = [turns, 4 - turns]
@@ -51,6 +53,12 @@ class TurningDetector:
 def _people(found: Sequence[Detection]) -> np.ndarray:
     boxes = [one.box for one in found if one.label == PERSON and one.score >= CONFIDENT]
     return np.array(boxes).reshape(-1, 4)
+
+
+def _on_rival_box(person: Detection, found: Sequence[Detection]) -> Detection:
+    """Upright, the body may have been taken for something else: one object, with two labels."""
+    same = [one for one in found if geometry.iou(np.array(one.box), np.array(person.box)) > 0.7]
+    return replace(person, box=max(same, key=lambda one: one.score).box) if same else person
 
 
 def _staying(people: np.ndarray, image: np.ndarray) -> np.ndarray:

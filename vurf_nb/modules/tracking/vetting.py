@@ -8,6 +8,7 @@ from vurf_nb.models.detector import CONFIDENT
 from vurf_nb.modules.tracking import boxes as geometry
 from vurf_nb.modules.tracking.portraits import Portraits
 from vurf_nb.modules.tracking.trail import Trail
+from vurf_nb.support.events import note
 
 _SURE, _SURE_IF_TINY = 0.9, 0.95
 _SURE_SHARE = 0.7
@@ -16,7 +17,7 @@ _LEGIBLE_PX = 48
 _SCENERY = ("wall", "floor", "road", "tree", "building", "shadow", "furniture", "sign")
 
 
-def is_sure(trail: Trail, sightings: int) -> bool:
+def _is_sure(trail: Trail, sightings: int) -> bool:
     least = _SURE if _is_legible(trail) else _SURE_IF_TINY
     return sum(score >= least for _, score in trail.sighted) >= sightings
 
@@ -27,7 +28,7 @@ def of_class(
     """Where the detector wavers between labels, as from odd angles, the grounder has a say."""
     clear = [trail for trail in trails if trail.share(labels) >= _SURE_SHARE]
     mixed = [t for t in trails if _POSSIBLE_SHARE <= t.share(labels) < _SURE_SHARE]
-    legible = [t for t in mixed if _is_legible(t) and (is_sure(t, sightings) or _lasts(t))]
+    legible = [t for t in mixed if _is_legible(t) and (_is_sure(t, sightings) or _lasts(t))]
     portraits.of(legible)
 
     def wins(trail: Trail) -> bool:
@@ -43,10 +44,14 @@ def real(
     trails: Sequence[Trail], labels: Sequence[str], portraits: Portraits, sightings: int
 ) -> list[Trail]:
     """Those that the detector is sure of, and faint but lasting ones that the grounder confirms."""
-    sure = [trail for trail in trails if is_sure(trail, sightings)]
-    faint = [t for t in trails if not is_sure(t, sightings) and _lasts(t) and _is_legible(t)]
-    odds = portraits.log_odds(faint, labels, _SCENERY) if faint else []
-    return sure + [trail for trail, chance in zip(faint, odds, strict=True) if chance > 0]
+    sure = [trail for trail in trails if _is_sure(trail, sightings)]
+    faint = [trail for trail in trails if not _is_sure(trail, sightings) and _lasts(trail)]
+    legible = [trail for trail in faint if _is_legible(trail)]
+    odds = portraits.log_odds(legible, labels, _SCENERY) if legible else np.empty(0)
+    confirmed = [trail for trail, chance in zip(legible, odds, strict=True) if chance > 0]
+    if doubtful := len(faint) - len(confirmed):
+        note(f"Too small or faint to be sure of, and left out: {doubtful} more.")
+    return sure + confirmed
 
 
 def _lasts(trail: Trail) -> bool:
@@ -54,4 +59,4 @@ def _lasts(trail: Trail) -> bool:
 
 
 def _is_legible(trail: Trail) -> bool:
-    return bool(np.sqrt(geometry.area(trail.boxes).max()) >= _LEGIBLE_PX)
+    return bool(geometry.extent(trail.boxes).max() >= _LEGIBLE_PX)
