@@ -6,8 +6,10 @@ import av
 import numpy as np
 import pytest
 
+import vurf_nb as vurf
 from vurf_nb.media.preview import preview
 from vurf_nb.media.video import Video
+from vurf_nb.models.detector import Detection
 
 pytestmark = pytest.mark.filterwarnings("error::vurf_nb.errors.VurfWarning")
 
@@ -73,3 +75,23 @@ def test_hdr_is_not_washed_out(data, name):
 def test_the_sky_is_at_the_top(data, name):
     top, *_, bottom = np.array_split(Video(data / "formats" / name).frame_at(0), 6)
     assert top.mean() > bottom.mean() + 30
+
+
+class MiddleDetector:
+    """Sees a dog in the middle half of every image."""
+
+    def detect(self, image, labels):
+        box = np.array([0.25, 0.25, 0.75, 0.75]) * np.tile(image.shape[1::-1], 2)
+        return [Detection("dog", 0.99, tuple(box))]
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_tracks_are_in_displayed_pixels_up_to_the_last_frame(data, name):
+    video = Video(data / "formats" / name)
+    clip = video.trim(video.duration - 0.7)
+    program = 'DOG=TRACK(video=VIDEO,query="dog")\nCLOSE=CROP(video=VIDEO,track=DOG)'
+    run = vurf.Session(detector=MiddleDetector()).run(program, clip)
+    (dog,) = run.steps[0].value
+    shares = np.divide(dog.box_at(video.duration - 0.01), video.size * 2)
+    assert shares == pytest.approx([0.25, 0.25, 0.75, 0.75], abs=0.06)
+    assert np.divide(run.answer.size, video.size) == pytest.approx([0.6, 0.6], abs=0.12)

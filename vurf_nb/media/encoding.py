@@ -7,7 +7,7 @@ from typing import Any
 
 import av
 import numpy as np
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from vurf_nb.media.frames import Frame, Size, size_of
 
@@ -87,7 +87,11 @@ class _VideoTrack:
             pixels = np.pad(pixels, [(0, spare_y), (0, spare_x), (0, 0)], "edge")
         rgb = av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(pixels), "rgb24")
         return self._converter.reformat(
-            rgb, format="yuv420p", dst_colorspace="ITU601", dst_color_range="MPEG", threads=1
+            rgb,
+            format="yuv420p",
+            dst_colorspace=Colorspace.ITU601,
+            dst_color_range=ColorRange.MPEG,
+            threads=1,
         )
 
     def _write(self, picture: Any) -> None:

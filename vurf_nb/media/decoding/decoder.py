@@ -25,6 +25,12 @@ class Decoder:
     the last keyframe before it, and which frames on the way nobody will see.
     """
 
+    _queue: deque[Any]  # Packets read, but not yet given to the decoder.
+    _ready: deque[Any]  # Frames decoded, but not yet shown.
+    _unseen: list[int]  # The times of the frames read but not yet shown.
+    _fed: list[int]  # The times of the packets inside the decoder, where frames are counted.
+    _shown: Any
+
     def __init__(self, path: Path, stream: int, *, threads: bool = True) -> None:
         self.damaged = False
         self._path, self._index, self._threads = path, stream, threads
@@ -72,12 +78,8 @@ class Decoder:
         return stamped(packets(self._container, self._stream), self._stream)
 
     def _forget(self) -> None:
-        self._queue: deque[Any] = deque()  # Read, but not yet given to the decoder.
-        self._ready: deque[Any] = deque()  # Decoded, but not yet shown.
-        self._unseen: list[int] = []  # The times of the frames read but not yet shown.
-        self._fed: list[int] = []
-        self._shown: Any = None
-        self._wanted, self._drained = _LONG_AGO, False
+        self._queue, self._ready, self._unseen, self._fed = deque(), deque(), [], []
+        self._shown, self._wanted, self._drained = None, _LONG_AGO, False
 
     def _read_ahead(self, tick: int) -> None:
         if tick - self._read_to > self._seek_beyond and not self._bare:

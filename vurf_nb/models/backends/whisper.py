@@ -19,7 +19,7 @@ _VERSION = 1
 _SILENT_PEAK = 1e-3  # -60 dB.
 _TIME_TOKEN_S = 0.02
 _TOKENS_PER_S = 12  # Twice the pace of quick speech; a model that goes past it is looping.
-_NO_SPEECH, _UNSURE_LOG_PROBABILITY, _SURE_LOG_PROBABILITY = 0.6, -1.0, -0.4
+_NO_SPEECH, _UNSURE_LOG_PROBABILITY, _SURE_LOG_PROBABILITY = 0.4, -1.0, -0.4
 _LOOP_COMPRESSION = 2.4
 
 
@@ -92,7 +92,7 @@ def _phrases(loaded: Loaded, tokens: list[int], duration: float) -> Iterator[Phr
         if token < time_zero:
             words.append(token)
             continue
-        end_s = min(duration, (token - time_zero) * _TIME_TOKEN_S)
+        end_s = min(duration, round((token - time_zero) * _TIME_TOKEN_S, 2))
         text = loaded.processor.tokenizer.decode(words, skip_special_tokens=True).strip()
         if start_s < duration and any(letter.isalnum() for letter in text):
             yield start_s, end_s, text

@@ -14,10 +14,11 @@ from vurf_nb.modules.editing.carrying import Motion
 from vurf_nb.support.events import note, progress
 
 _MODEL_SIDE_PX, _MASK_SIDE_PX = 1280, 640
-_SPAN_S = 0.5  # The model looks at least this often,
-_SHORTEST_SPAN_S = 0.14  # and halves a longer span than this when flow loses the object in it.
-_AGREEMENT = 0.85
+_SPAN_S = 0.5  # The model looks at least this often.
+_AGREEMENT = 0.86  # Below this, it looks in the middle of a span too,
+_BRIEF_S, _BRIEF_AGREEMENT = 0.14, 0.7  # but a brief span gets that only if flow is quite lost.
 _MARGIN = 0.15
+_LAG_S = 0.07  # How far a track may be behind or ahead of a quick object.
 _EDGE_PX = 1.0
 
 
@@ -63,7 +64,7 @@ class _Object:
 
     def masks(self, span: Sequence[Frame]) -> Iterator[tuple[int, np.ndarray]]:
         """By index in `span`, for the frames where the object is in view."""
-        boxes = self.track.boxes_at(np.array([frame.time_s for frame in span])).reshape(-1, 2, 2)
+        boxes = _swept(self.track, np.array([frame.time_s for frame in span]))
         shares = np.clip(boxes / self.source_size, 0, 1)
         seen = np.flatnonzero((np.diff(shares, axis=1)[:, 0] * self.size >= 1).all(axis=1))
         for run in np.split(seen, np.flatnonzero(np.diff(seen) > 1) + 1) if len(seen) else ():
@@ -80,8 +81,8 @@ class _Object:
 
         def between(low: int, start: np.ndarray, high: int, end: np.ndarray) -> list[np.ndarray]:
             masks, agreement = motion.blend(low, start, high, end)
-            brief = high - low < 2 or frames[high].time_s - frames[low].time_s <= _SHORTEST_SPAN_S
-            if brief or agreement >= _AGREEMENT:
+            brief = frames[high].time_s - frames[low].time_s <= _BRIEF_S
+            if high - low < 2 or agreement >= (_BRIEF_AGREEMENT if brief else _AGREEMENT):
                 return masks
             middle = (low + high) // 2
             mask = self._ask(frames[middle], shares[middle])
@@ -103,6 +104,13 @@ class _Object:
         return mask
 
 
+def _swept(track: Track, times_s: np.ndarray) -> np.ndarray:
+    """The corners round where the box is at about each time. The model keeps within its box."""
+    boxes = np.array([track.boxes_at(times_s + lag_s) for lag_s in (0, -_LAG_S, _LAG_S)])
+    corners = np.stack([np.fmin.reduce(boxes[..., :2]), np.fmax.reduce(boxes[..., 2:])], axis=1)
+    return np.where(np.isnan(boxes[0, :, :1, None]), np.nan, corners)
+
+
 def _widened(shares: np.ndarray, size: Size) -> np.ndarray:
     """The corners in pixels, with a margin."""
     corners = shares * size
@@ -114,5 +122,5 @@ def _softened(mask: np.ndarray) -> np.ndarray:
     """Firm inside, so that the object is wholly itself, and fading over a few pixels outside."""
     import cv2
 
-    levels = np.clip((np.arange(256) - 40) * 255 / 110, 0, 255).astype(np.uint8)
+    levels = np.clip((np.arange(256) - 25) * 255 / 110, 0, 255).astype(np.uint8)
     return cv2.LUT(cv2.GaussianBlur(mask, (0, 0), _EDGE_PX), levels)
