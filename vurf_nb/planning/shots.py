@@ -8,6 +8,7 @@ from typing import Any
 
 from vurf_nb.language.arguments import is_expression
 from vurf_nb.language.checker import compile_program, names_read
+from vurf_nb.language.expression_syntax import REFERENCE
 from vurf_nb.language.program import Name, Program, Statement, format_value
 from vurf_nb.language.signature import Parameter, Signature
 from vurf_nb.planning.examples import Example
@@ -87,7 +88,9 @@ class Shot:
         for step, name, shape in self.literals:
             if not any(isinstance(part, Slot) and part.kind == "words" for part in shape):
                 fixed = "".join(part if isinstance(part, str) else part.kind for part in shape)
-                found.add(f"{step.module}.{name}={fixed}")
+                computes = is_expression(self.parameter(step, name), step.arguments[name])
+                parts = _expression_parts(fixed) if computes else [fixed]
+                found |= {f"{step.module}.{name}={part}" for part in parts}
         repeats = Counter(step.module for step in steps if step.module != "TRIM")
         if self.single_video:
             found |= {f"{module} again" for module, count in repeats.items() if count > 1}
@@ -113,6 +116,12 @@ class Shot:
     def _chosen(self, step: Statement, name: str) -> bool:
         value = step.arguments[name]
         return isinstance(value, Name | list) and not self.parameter(step, name).required
+
+
+def _expression_parts(text: str) -> list[str]:
+    """Operators and the order of names have separate cues: "more", and "than in the first"."""
+    names = REFERENCE.findall(text)
+    return REFERENCE.sub("", text).split() + ["reversed"] * (names != sorted(names))
 
 
 def example_inputs(example: Example, generous: bool = False) -> dict[str, type]:

@@ -43,9 +43,9 @@ function verdict({ status, acceptable, listing, program }, { act, get }) {
 }
 
 function fieldRow(label, value, button, submit) {
-  const input = h("input.vurf-input", { "aria-label": label, placeholder: label, value, spellcheck: "false" });
+  const input = h("input.vurf-input", { "aria-label": label, value, spellcheck: "false" });
   input.addEventListener("keydown", ({ key }) => key === "Enter" && submit(input.value));
-  return h("div.vurf-row.vurf-field", input, actionButton(button, () => submit(input.value)));
+  return h("div.vurf-row.vurf-field", h("span.vurf-muted", label), input, actionButton(button, () => submit(input.value)));
 }
 
 function savingNotice({ path, exists }, act) {
@@ -61,9 +61,9 @@ function render(context) {
   const example = h("div.vurf-stack");
   const notice = h("div.vurf-row", { "aria-live": "polite" });
   const compare = (videos) => act("compare", { videos });
-  const run = fieldRow("Video to run on", context.model.get("videos"), "Run both", compare);
-  const save = fieldRow("File for the set", "examples.txt", "Save", (path) => act("save", { path }));
-  body.append(overview, h("div.vurf-card.vurf-stack", example, run, comparison), invented, save, notice);
+  const run = fieldRow("Compare on", context.model.get("videos"), "Run both", compare);
+  const save = fieldRow("Save the set as", "examples.txt", "Save", (path) => act("save", { path }));
+  body.append(overview, h("div.vurf-card.vurf-stack", example, run, comparison), invented, h("div.vurf-footer", save), notice);
 
   for (const [trait, element] of Object.entries({ overview, comparison, invented })) {
     watch(trait, (markup) => {
