@@ -42,6 +42,25 @@ def test_options_are_read_however_they_are_marked(cell, marks, body):
     assert (run.options, run.choice) == (("yes", "no"), 1)
 
 
+def test_ten_options_are_read(cell):
+    options = "\n".join(f"{number}. {number} squares" for number in range(1, 11))
+    run = cell(f"%%vurf clip.mp4 --out r\n{world.COUNTING}\n{options}")
+    assert (len(run.options), run.choice) == (10, 2)
+
+
+def test_refine_asks_the_planner_further(cell):
+    def attempts(flag):
+        return len(cell(f"%%vurf --plan-only --out r {flag}\nWhat is after green?").attempts)
+
+    assert attempts("--refine") > attempts("") == 1
+
+
+def test_views_follow_the_default_sessions_settings(cell, tmp_path, monkeypatch):
+    monkeypatch.setitem(vurf.default_session().arguments, "cache_dir", tmp_path / "mine")
+    cell(f"%%vurf clip.mp4\n{world.COUNTING}")
+    assert "thumbnails" in vurf.default_session().settings.store.usage()
+
+
 def test_braces_dollars_quotes_and_a_question_mark_arrive_unchanged(cell):
     name, question = "my {x} $x é's.mp4", """Is {x} or $x "Bob's" {{x}}?"""
     world.write_clip(name)
@@ -80,6 +99,9 @@ def test_a_variable_stands_for_a_video(cell, word):
         ("%%vurf clip.mp4 --transcript no.srt\nWhat?", "no.srt"),
         ("%%vurf clip.mp4 --refine\nA=SQUARES(video=VIDEO)", "this cell is a program"),
         ("%%vurf clip.mp4\n\nA=TRIM(video=VIDEO,end=1)\nB=TRAK(video=A)", "Line 3"),
+        ("%%vurf clip.mp4\nN=COUNT(track=VIDEO)", "Line 1"),
+        ('%%vurf clip.mp4\nN=EVAL(expr="9**9**9")', "Line 1"),
+        ("%%vurf clip.mp4 --examples no_such_set\nWhat?", "no_such_set"),
         ("%%vurf clip.mp4 --set SPAM=1..2\nWhat is after green?", "Did you mean SPAN?"),
         ("%%vurf clip.mp4 --set SPAN=soon\nWhat is after green?", "as 4.5..6"),
         ("%%vurf clip.mp4 --set SPAN\nWhat is after green?", "needs STEP=VALUE"),

@@ -12,6 +12,7 @@ from PIL import Image
 
 import vurf_nb as vurf
 from tests.fakes import ScriptedChat
+from tests.media.clips import write_clip
 from vurf_nb.media.poses import Postures, PostureSpan
 from vurf_nb.media.transcript import Cue, Transcript
 from vurf_nb.settings import notebook_layer
@@ -132,6 +133,7 @@ def test_a_clip_plays_in_static_output_only_where_no_widget_will(world):
 
 
 def test_a_run_whose_video_is_gone_says_so_and_shows_the_rest(world, tmp_path):
+    write_clip(tmp_path / "clip.mp4", 60, fps=10, first=77)  # Frames that no test has in memory.
     vurf.run("C=TRIM(video=VIDEO,start=0.35)", "clip.mp4").save("run.json")
     (tmp_path / "clip.mp4").unlink()
     export_html(vurf.load_run("run.json"), "page.html")
@@ -155,6 +157,12 @@ def test_a_failed_step_can_be_given_its_value(world):
     )
     assert run.error and mending.controls(run)[0]["kind"] == "text"
     assert mending.with_value(run, "SPAN", "0..4").answer == "red blue"
+
+
+@pytest.mark.parametrize("use", [vurf.show, lambda value: vurf.export_html(value, "a.html")])
+def test_what_has_no_view_is_refused(use):
+    with pytest.raises(vurf.VurfError, match="str"):
+        use("an answer")
 
 
 @given(st.text() | st.integers() | st.booleans() | st.floats(allow_nan=False, allow_infinity=False))

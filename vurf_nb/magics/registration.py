@@ -49,13 +49,19 @@ def _magic(name: str, shell: Any) -> Callable[..., Any]:
         if {"--help", "-h"} & set(split(line)):
             return print(manual())
         try:
-            with _warnings_as_notes():
-                return implementation(name).run(line, shell, *body)
+            return _run(name, line, shell, *body)
         except KeyboardInterrupt:
             raise _Interrupted from None
 
     vars(magic)["getdoc"] = manual  # What `?` shows.
     return magic
+
+
+def _run(name: str, *arguments: Any) -> Any:
+    from vurf_nb.api.questions import default_session
+
+    with default_session().active(), _warnings_as_notes():
+        return implementation(name).run(*arguments)
 
 
 class _Interrupted(KeyboardInterrupt):

@@ -41,7 +41,7 @@ class Request:
         return Plan("", program)
 
     def run(self, sources: list[Any]) -> Run:
-        given = self._common | {"overrides": self._overrides(sources)}
+        given: dict[str, Any] = self._common | {"overrides": self._overrides(sources)}
         if self.is_program:
             return self.session.run(self._text, *sources, **given)
         return self.session.ask(self._text, *sources, **given, **self._planning)
@@ -49,7 +49,8 @@ class Request:
     def _overrides(self, sources: list[Any]) -> dict[str, Any]:
         if not self._settings:
             return {}
-        program, overrides = self.plan(len(sources)).program, {}
+        program = self.plan(len(sources)).program
+        overrides: dict[str, Any] = {}
         for index, name, value in sorted(self._values(program), key=lambda item: item[0]):
             if isinstance(value, Selection):
                 value = value.of(

@@ -1,8 +1,5 @@
 """Rich display for a result that ends a cell."""
 
-from functools import partial
-from pkgutil import resolve_name
-
 SHOWN_BY = {
     "vurf_nb.runtime.record.Run": "vurf_nb.views.showing:show_run",
     "vurf_nb.runtime.record.Plan": "vurf_nb.views.showing:show_plan",
@@ -22,9 +19,11 @@ def register() -> None:
     shell = get_ipython()
     if shell and hasattr(shell, "kernel"):
         formatter = shell.display_formatter.ipython_display_formatter
-        for kind, function in SHOWN_BY.items():
-            formatter.for_type(kind, partial(_show, function))
+        for kind in SHOWN_BY:
+            formatter.for_type(kind, _show)
 
 
-def _show(function: str, value: object) -> None:
-    resolve_name(function)(value)
+def _show(value: object) -> None:
+    from vurf_nb.views.showing import show
+
+    show(value)

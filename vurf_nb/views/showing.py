@@ -4,6 +4,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+from vurf_nb.api.questions import default_session
 from vurf_nb.errors import VurfError
 from vurf_nb.media.video import Video
 from vurf_nb.runtime.record import Plan, Run
@@ -20,7 +21,8 @@ def show(result: Any, *, static: bool = False) -> None:
     if function is None:
         kinds = ", ".join(name.rpartition(".")[2] for name in SHOWN_BY)
         raise VurfError(f"A {type(result).__name__} has no view. These do: {kinds}.")
-    resolve_name(function)(result, static_only=static)
+    with default_session().active():
+        resolve_name(function)(result, static_only=static)
 
 
 def show_run(run: Run, static_only: bool = False, origin: Origin | None = None) -> None:
@@ -40,7 +42,8 @@ def export_html(run: Run, path: str | Path) -> None:
     """Write a run as one page that plays its videos, with no kernel and no network."""
     if not isinstance(run, Run):
         raise VurfError(f"export_html takes a Run, not {type(run).__name__}.")
-    page.write(run, path)
+    with default_session().active():
+        page.write(run, path)
 
 
 def _widgets() -> Any:

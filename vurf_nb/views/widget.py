@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 import anywidget
 import traitlets
 
+from vurf_nb.api.questions import default_session
 from vurf_nb.errors import VurfError
 from vurf_nb.support.events import Progress, collect_notes, listen
 from vurf_nb.views.assets import script, styles
@@ -60,7 +61,7 @@ class Widget(anywidget.AnyWidget):
 
     def _get(self, message: Message) -> None:
         try:
-            with collect_notes():
+            with default_session().active(), collect_notes():
                 value = getattr(self, f"get_{message['get']}")(**message["arguments"])
         except Exception as error:
             self.send({"id": message["id"], "error": _worded(error)})
@@ -76,7 +77,7 @@ class Widget(anywidget.AnyWidget):
         self.error = ""
         self._stop.clear()
         try:
-            with listen(self._hear):
+            with default_session().active(), listen(self._hear):
                 getattr(self, f"act_{message['act']}")(**message["arguments"])
         except (Exception, KeyboardInterrupt) as error:  # Raised here, it would be shown nowhere.
             self.error = _worded(error)

@@ -70,14 +70,14 @@ def answer_scores(reading: Reading) -> OptionScores | None:
 
 def _evidence(view: StepView, reading: Reading, pictures: Pictures) -> Html:
     shown = view.pictured or next(shown for shown in view.placed if shown.span_s)
-    where = len(reading.footage) > 1 and f"in {view.footage.title}"
+    where = f" in {view.footage.title}" if len(reading.footage) > 1 else ""
     return tag(
         "div.vurf-evidence",
         tag(
             "div.vurf-row",
             view.span_s and _play_button(*view.span_s),
             " ",
-            tag("span.vurf-muted", " ".join(filter(None, [shown.caption, where]))),
+            tag("span.vurf-muted", shown.caption + where),
         ),
         pictures.strip(view.footage.video, shown, LARGE),
         data_of=view.index,

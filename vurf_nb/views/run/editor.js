@@ -7,11 +7,21 @@ const LABELS = { submit: "Run", hint: "Only what changed is run again." };
 
 export function addEditor(container, program, { act, get }, labels = LABELS) {
   const listing = [...container.children];
-  const edit = h("button.vurf-button.vurf-edit", { onclick: open, "aria-label": "Edit the program" }, "Edit");
+  const edit = h(
+    "button.vurf-button.vurf-edit",
+    { onclick: open, "aria-label": "Edit the program" },
+    "Edit",
+  );
   container.append(edit);
 
   function open() {
-    const editor = new Editor(program, get, (text) => act("edit", { program: text }), close, labels);
+    const editor = new Editor(
+      program,
+      get,
+      (text) => act("edit", { program: text }),
+      close,
+      labels,
+    );
     container.replaceChildren(editor.element);
     editor.input.focus();
   }
@@ -27,13 +37,18 @@ class Editor {
     Object.assign(this, { get, run });
     const onkeydown = (event) => {
       if (event.key === "Escape") cancel();
-      else if (event.key === "Enter" && (event.ctrlKey || event.metaKey || event.shiftKey)) this.submit();
+      else if (event.key === "Enter" && (event.ctrlKey || event.metaKey || event.shiftKey))
+        this.submit();
       else return;
       event.preventDefault();
       event.stopPropagation();
     };
     const oninput = () => this.changed();
-    this.input = h("textarea", { "aria-label": "Program", spellcheck: "false", onkeydown, oninput }, program);
+    this.input = h(
+      "textarea",
+      { "aria-label": "Program", spellcheck: "false", onkeydown, oninput },
+      program,
+    );
     // The same text, unseen, lies under the input. It gives the height, the numbers and the marks.
     this.lines = h("ol.vurf-code.vurf-listing", { "aria-hidden": "true" });
     this.faults = h("div.vurf-stack", { "aria-live": "polite" });
@@ -71,8 +86,13 @@ class Editor {
   draw(diagnostics) {
     this.diagnostics = diagnostics;
     const tone = (found) => (found.some(isError) ? "is-bad" : found.length ? "is-warn" : "");
-    const line = (text, at) => h(`li.${tone(diagnostics.filter((d) => d.line === at + 1))}`, h("code", text || " "));
-    const fault = (d) => h(isError(d) ? "div.vurf-error" : "div.vurf-note", `Line ${d.line}: ${d.cause} ${d.suggestion}`);
+    const line = (text, at) =>
+      h(`li.${tone(diagnostics.filter((d) => d.line === at + 1))}`, h("code", text || " "));
+    const fault = (d) =>
+      h(
+        isError(d) ? "div.vurf-error" : "div.vurf-note",
+        `Line ${d.line}: ${d.cause} ${d.suggestion}`,
+      );
     this.lines.replaceChildren(...this.input.value.split("\n").map(line));
     this.faults.replaceChildren(...diagnostics.map(fault));
     this.faults.hidden = diagnostics.length === 0;

@@ -24,7 +24,11 @@ export function saveButton(label, path, row, kernel, extra = {}) {
 
 function saveForm(suggested, tray, { act, get }, extra) {
   let toReplace = null;
-  const input = h("input.vurf-input.vurf-grow", { value: suggested, required: true, "aria-label": "File name" });
+  const input = h("input.vurf-input.vurf-grow", {
+    value: suggested,
+    required: true,
+    "aria-label": "File name",
+  });
   const button = h("button.vurf-button.is-primary", "Save");
   const warning = h("span.vurf-muted", { role: "status" });
   input.addEventListener("input", () => offer(null));
@@ -44,7 +48,11 @@ function saveForm(suggested, tray, { act, get }, extra) {
     }
   }
 
-  const cancel = h("button.vurf-button", { type: "button", onclick: () => tray.replaceChildren() }, "Cancel");
+  const cancel = h(
+    "button.vurf-button",
+    { type: "button", onclick: () => tray.replaceChildren() },
+    "Cancel",
+  );
   return h("form.vurf-row", { onsubmit }, input, warning, button, cancel);
 }
 
@@ -56,7 +64,13 @@ async function copyCell(tray, { get }) {
     return tray.replaceChildren(h("div.vurf-error", { role: "alert" }, error.message));
   }
   // Browsers refuse the clipboard to pages that are not secure, so the text is shown as well.
-  const copied = await navigator.clipboard?.writeText(cell).then(() => true, () => false);
+  const copied = await navigator.clipboard?.writeText(cell).then(
+    () => true,
+    () => false,
+  );
   const hint = copied ? "Copied. Paste it into a new cell." : "Copy this into a new cell.";
-  tray.replaceChildren(h("div.vurf-muted", { role: "status" }, hint), h("pre.vurf-code.vurf-cell", cell));
+  tray.replaceChildren(
+    h("div.vurf-muted", { role: "status" }, hint),
+    h("pre.vurf-code.vurf-cell", cell),
+  );
 }

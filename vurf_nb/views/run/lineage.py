@@ -14,7 +14,8 @@ def parents(program: Program, index: int) -> list[int]:
 
 def dependents(program: Program, names: Iterable[str]) -> set[str]:
     """The steps that use any of `names`, directly or through others."""
-    changed, found = set(names), set()
+    changed = set(names)
+    found: set[str] = set()
     for statement in program.statements:
         if _reads(statement) & (changed | found):
             found.add(statement.target)

@@ -13,12 +13,18 @@ export function addMending(viewer, { controls, clip_steps }, kernel) {
     const row = h("div.vurf-row.vurf-mend");
     row.append(...(CONTROLS[control.kind]?.({ ...control, name, index, card, viewer, set }) ?? []));
     if (control.overridden) {
-      const undo = { onclick: () => kernel.act("unset", { name }), "aria-label": `Undo your ${name}` };
+      const undo = {
+        onclick: () => kernel.act("unset", { name }),
+        "aria-label": `Undo your ${name}`,
+      };
       row.append(h("button.vurf-button", undo, "Undo"));
     }
     if (clip_steps.includes(index)) {
-      const place = viewer.root.querySelector(`.vurf-evidence[data-of="${index}"] .vurf-row`) ?? row;
-      place.append(saveButton("Save clip", `${name.toLowerCase()}.mp4`, place, kernel, { step: index }));
+      const place =
+        viewer.root.querySelector(`.vurf-evidence[data-of="${index}"] .vurf-row`) ?? row;
+      place.append(
+        saveButton("Save clip", `${name.toLowerCase()}.mp4`, place, kernel, { step: index }),
+      );
     }
     if (row.children.length) card.append(row);
   });
@@ -26,7 +32,10 @@ export function addMending(viewer, { controls, clip_steps }, kernel) {
 
 const CONTROLS = {
   text({ name, text, set }) {
-    const input = h("input.vurf-input.vurf-grow", { value: text, "aria-label": `Value of ${name}` });
+    const input = h("input.vurf-input.vurf-grow", {
+      value: text,
+      "aria-label": `Value of ${name}`,
+    });
     return [setter(name, () => set(input.value), input)];
   },
 
@@ -35,7 +44,11 @@ const CONTROLS = {
     const inputs = ["Start", "End"].map((end, at) => {
       const limits = { type: "number", min: 0, step: "any", required: true };
       const value = Number(span_s[at].toFixed(2));
-      return h("input.vurf-input", { ...limits, value, "aria-label": `${end} of ${name}, in seconds` });
+      return h("input.vurf-input", {
+        ...limits,
+        value,
+        "aria-label": `${end} of ${name}, in seconds`,
+      });
     });
     const submit = () => set(inputs.map((input) => input.value).join(".."));
     addHandles(control, inputs, submit);
@@ -67,12 +80,16 @@ function addHandles({ viewer, index, span_s }, inputs, submit) {
   const player = viewer.playerOf(index);
   const ends = [...span_s];
   ends.forEach((_, at) => {
-    const handle = h(`div.vurf-handle.${at ? "is-end" : "is-start"}`, { title: "Drag to change the interval" });
+    const handle = h(`div.vurf-handle.${at ? "is-end" : "is-start"}`, {
+      title: "Drag to change the interval",
+    });
     let dragged = false;
     const move = (event) => {
       if (event.type === "pointerdown") return viewer.select(index);
       const [time, other] = [player.timeline.timeAt(event), ends[1 - at]];
-      ends[at] = at ? Math.max(time, other + SHORTEST_INTERVAL_S) : Math.min(time, other - SHORTEST_INTERVAL_S);
+      ends[at] = at
+        ? Math.max(time, other + SHORTEST_INTERVAL_S)
+        : Math.min(time, other - SHORTEST_INTERVAL_S);
       inputs[at].value = Math.max(0, Number(ends[at].toFixed(2)));
       mark.style.setProperty(at ? "--b" : "--a", ends[at]);
       player.seek(ends[at]);

@@ -8,7 +8,11 @@ const SAMPLE_SLACK_S = 0.1;
 export function overlayAt(layers, time, [width, height]) {
   const drawn = layers.flatMap((layer) => PAINTERS[layer.kind](layer, time, width, height));
   const lines = drawn.filter((element) => element instanceof SVGElement);
-  const canvas = svg("svg", { viewBox: `0 0 ${width} ${height}`, preserveAspectRatio: "none" }, lines);
+  const canvas = svg(
+    "svg",
+    { viewBox: `0 0 ${width} ${height}`, preserveAspectRatio: "none" },
+    lines,
+  );
   return [canvas, ...drawn.filter((element) => !lines.includes(element))];
 }
 
@@ -21,7 +25,9 @@ const PAINTERS = {
     }),
 
   region: (layer, time, width, height) =>
-    present([layer], time).map(([, box]) => h("div.vurf-region", { style: placed(box, width, height) })),
+    present([layer], time).map(([, box]) =>
+      h("div.vurf-region", { style: placed(box, width, height) }),
+    ),
 
   skeletons: ({ objects, bones, least }, time) =>
     present(objects, time).flatMap(([{ id }, row]) => {
@@ -33,13 +39,20 @@ const PAINTERS = {
 
   masks: ({ times, outlines }, time) => {
     const polygons = outlines[Math.max(0, lastAtOrBefore(times, time + 0.001))] ?? [];
-    return [svg("path.vurf-mask", { d: polygons.map((points) => `M${points.join("L")}Z`).join("") })];
+    return [
+      svg("path.vurf-mask", { d: polygons.map((points) => `M${points.join("L")}Z`).join("") }),
+    ];
   },
 
   captions: ({ cues }, time) => {
     const now = cues.filter((cue) => cue.start_s - SAMPLE_SLACK_S <= time && time < cue.end_s);
     const latest = new Map(now.map((cue) => [cue.person, cue]));
-    return [h("div.vurf-captions", [...latest.values()].map((cue) => h("span", cue.text)))];
+    return [
+      h(
+        "div.vurf-captions",
+        [...latest.values()].map((cue) => h("span", cue.text)),
+      ),
+    ];
   },
 };
 

@@ -77,9 +77,17 @@ export class Player {
     };
     const box = h("input", { type: "checkbox", checked: this.memory.overlays, onchange });
     this.switch = h("label.vurf-switch", { hidden: true }, box, "Overlays");
-    this.mute = h("input", { type: "checkbox", onchange: () => (this.main.video.muted = !this.mute.checked) });
+    this.mute = h("input", {
+      type: "checkbox",
+      onchange: () => (this.main.video.muted = !this.mute.checked),
+    });
     this.sound = h("label.vurf-switch", { hidden: true }, this.mute, "Sound");
-    return h("div.vurf-row", this.button, this.clock, h("span.vurf-row.vurf-push", this.sound, this.switch));
+    return h(
+      "div.vurf-row",
+      this.button,
+      this.clock,
+      h("span.vurf-row.vurf-push", this.sound, this.switch),
+    );
   }
 
   #loadWhenSeen() {

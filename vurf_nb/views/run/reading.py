@@ -43,7 +43,7 @@ class StepView:
 
     @property
     def layered(self) -> list[Depiction]:
-        return [shown for shown in self._on_footage([*self.given, *self.own]) if shown.overlay]
+        return [shown for shown in (*self._on_footage(self.given), *self.placed) if shown.overlay]
 
     @property
     def pictured(self) -> Depiction | None:

@@ -1,7 +1,14 @@
 // Scrubbing a timeline, by pointer and by keyboard.
 import { h } from "../dom.js";
 
-const KEY_STEPS_S = { ArrowLeft: -0.1, ArrowRight: 0.1, PageDown: -5, PageUp: 5, Home: -Infinity, End: Infinity };
+const KEY_STEPS_S = {
+  ArrowLeft: -0.1,
+  ArrowRight: 0.1,
+  PageDown: -5,
+  PageUp: 5,
+  Home: -Infinity,
+  End: Infinity,
+};
 
 export function clock(time) {
   if (time < 60) return `${time.toFixed(1)} s`;
@@ -15,8 +22,14 @@ export function onDrag(element, move, end = () => {}) {
     element.setPointerCapture(event.pointerId);
     move(event);
   });
-  element.addEventListener("pointermove", (event) => element.hasPointerCapture(event.pointerId) && move(event));
-  element.addEventListener("pointerup", (event) => element.hasPointerCapture(event.pointerId) && end());
+  element.addEventListener(
+    "pointermove",
+    (event) => element.hasPointerCapture(event.pointerId) && move(event),
+  );
+  element.addEventListener(
+    "pointerup",
+    (event) => element.hasPointerCapture(event.pointerId) && end(),
+  );
 }
 
 export class Timeline {

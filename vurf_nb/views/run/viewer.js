@@ -26,7 +26,10 @@ export class Viewer {
     }
     this.players.forEach((player, at) => {
       const shown = step.shows.map((i) => this.scene.steps[i]).filter((s) => s.player === at);
-      player.show(shown.flatMap((s) => s.layers), at === step.player && step.edit);
+      player.show(
+        shown.flatMap((s) => s.layers),
+        at === step.player && step.edit,
+      );
     });
   }
 
@@ -49,12 +52,15 @@ export class Viewer {
     }
     for (const place of all("[data-seek]")) {
       const button = asButton(place);
-      button.addEventListener("click", () => this.#turnTo(button).seek(Number(button.dataset.seek)));
+      button.addEventListener("click", () =>
+        this.#turnTo(button).seek(Number(button.dataset.seek)),
+      );
     }
     for (const part of all("[data-line], [data-step], [data-lane]")) {
       const index = Number(part.dataset.line ?? part.dataset.step ?? part.dataset.lane);
       part.addEventListener("click", ({ target }) => {
-        if (!target.closest("[data-seek], .vurf-mend, .vurf-handle, .vurf-drop")) this.#visit(index);
+        if (!target.closest("[data-seek], .vurf-mend, .vurf-handle, .vurf-drop"))
+          this.#visit(index);
       });
     }
   }

@@ -10,7 +10,8 @@ import { Viewer } from "./viewer.js";
 function renderScene(context) {
   const kernel = mount(context, { live: false });
   const { body, get } = kernel;
-  const urlOf = async (key) => URL.createObjectURL(new Blob([await get("clip", { key })], { type: "video/mp4" }));
+  const urlOf = async (key) =>
+    URL.createObjectURL(new Blob([await get("clip", { key })], { type: "video/mp4" }));
   const [clips, memory] = [new Clips(urlOf), {}];
   let viewer;
 
@@ -29,7 +30,8 @@ function renderScene(context) {
       addKeeping(body.querySelector(".vurf-footer"), kernel);
     }
     kernel.goLive();
-    if (hadFocus) body.querySelector(".is-selected .vurf-step-name")?.focus({ preventScroll: true });
+    if (hadFocus)
+      body.querySelector(".is-selected .vurf-step-name")?.focus({ preventScroll: true });
   });
 
   return () => {
