@@ -164,7 +164,7 @@ def _evaluate(flags: dict[str, Any], session: Session) -> str:
         report.to_csv(flags["csv"])
     if flags["plot"]:
         with atomic_path(flags["plot"]) as scratch:
-            report.plot().savefig(scratch, dpi=150)
+            report.plot().savefig(scratch)
     return repr(report)
 
 

@@ -1,5 +1,3 @@
-import io
-
 import pytest
 
 import vurf_nb as vurf
@@ -40,6 +38,7 @@ def test_the_tables_and_the_disagreements(evaluate):
     direct = next(row for row in rows if row[:1] == ["direct"])
     assert direct[1:4] + direct[5:] == ["3/6", "50.0%", "18.8% to 81.2%", "1.0", "101"]
     assert report.disagreements == ["rgb-first", "bgr-first", "grb-first"]
+    assert evaluate("all").disagreements[2:] == ["grb-first", "rgb-last", "grb-last"]
 
 
 def test_the_data_frame(evaluate):
@@ -53,7 +52,7 @@ def test_text_stays_text_in_the_csv_and_the_plot(evaluate, tmp_path):
     report.to_csv(tmp_path / "out.csv")
     assert ",'=1+1,red | green | blue," in (tmp_path / "out.csv").read_text()
     figure = report.plot()
-    figure.savefig(io.BytesIO())
+    assert figure._repr_png_().startswith(b"\x89PNG")
     overall, kinds = figure.axes
     assert [bar.get_width() for bar in overall.patches] == [0.5]
     assert [bar.get_height() for bar in kinds.patches] == [0, 1]

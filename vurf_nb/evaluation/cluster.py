@@ -22,77 +22,98 @@ from vurf_nb.support.codec import decode
 from vurf_nb.support.events import progress
 from vurf_nb.support.extras import require
 
+MAX_DEATHS_A_QUESTION = 3
+
 _POLL_S = 0.5
+_FETCH_S = 10
 _one_at_a_time = threading.Lock()  # A process has one copy of each model, which uses all its cores.
 
 
-@dataclass
+@dataclass(eq=False)
 class _Lane:
-    """One video's remaining tasks. The first is running as `future`."""
+    """One video's remaining tasks. The first runs as `future`, and has seen `deaths` workers go."""
 
     tasks: deque[Task]
-    worker: str | None
+    worker: str | None = None
     future: Any = None
+    deaths: int = 0
 
 
 def spread(by_video: Iterable[Sequence[Task]], client: Any) -> Generator[Outcome, None, None]:
     distributed = require("distributed", "cluster")
     if not isinstance(client, distributed.Client):
         raise VurfError(f"client must be a Dask Client, not {type(client).__name__}.")
-    waiting, own = deque(by_video), [m for m in modules().values() if not m.built_in]
-    lanes: list[_Lane] = []
+    own = [defined for defined in modules().values() if not defined.built_in]
+    lanes = [_Lane(deque(tasks)) for tasks in by_video]
     try:
-        while waiting or lanes:
-            _open_lanes(lanes, waiting, set(client.nthreads()))
-            for lane in lanes:
-                lane.future = lane.future or _submit(client, lane, own)
+        while lanes := [lane for lane in lanes if lane.tasks]:
+            workers = set(client.nthreads())
+            running = _keep_busy(client, lanes, workers, own)
             with suppress(TimeoutError):
-                distributed.wait([lane.future for lane in lanes], _POLL_S, "FIRST_COMPLETED")
-            for lane in lanes:
-                if lane.future.done() and (outcome := _collect(lane, distributed)):
+                distributed.wait([lane.future for lane in running], _POLL_S, "FIRST_COMPLETED")
+            for lane in running:
+                if outcome := _collect(lane, workers, distributed):
                     yield outcome
-            lanes = [lane for lane in lanes if lane.tasks]
     finally:
         if client.status == "running":
             client.cancel([lane.future for lane in lanes if lane.future])
 
 
-def _open_lanes(lanes: list[_Lane], waiting: deque[Sequence[Task]], workers: set[str]) -> None:
+def _keep_busy(
+    client: Any, lanes: list[_Lane], workers: set[str], own: list[Module]
+) -> list[_Lane]:
+    """Give each idle worker a lane, and each lane with a worker its next task."""
+    idle = sorted(workers - {lane.worker for lane in lanes})
+    for lane in lanes:
+        if idle and not (lane.worker or lane.future):
+            lane.worker = idle.pop()
+    running = [lane for lane in lanes if lane.worker or lane.future]
     if not workers:
         progress("Waiting for a Dask worker")
-    idle = sorted(workers - {lane.worker for lane in lanes})
     # With no worker, one task is still sent: that is what makes an adaptive cluster start one.
-    while waiting and len(lanes) < max(1, len(workers)):
-        lanes.append(_Lane(deque(waiting.popleft()), idle.pop() if idle else None))
+    for lane in (running := running or lanes[:1]):
+        # Not allow_other_workers: such a task is stranded if there is none when its own dies.
+        place = [lane.worker] if lane.worker else None
+        lane.future = lane.future or client.submit(
+            _perform_on_worker, lane.tasks[0], own, pure=False, workers=place
+        )
+    return running
 
 
-def _submit(client: Any, lane: _Lane, own: list[Module]) -> Any:
-    place = {"workers": [lane.worker], "allow_other_workers": True} if lane.worker else {}
-    return client.submit(_perform_on_worker, lane.tasks[0], own, pure=False, **place)
-
-
-def _collect(lane: _Lane, distributed: Any) -> Outcome | None:
-    """None if the result was lost with its worker just now; Dask then computes it again."""
-    try:
-        lane.worker, result, run = lane.future.result(timeout=60)
-    except TimeoutError:
+def _collect(lane: _Lane, workers: set[str], distributed: Any) -> Outcome | None:
+    """The lane's outcome, if it has one. A lane whose worker is gone waits for another."""
+    if lane.future.done():
+        try:
+            result, run = lane.future.result(timeout=_FETCH_S)
+            return _advance(lane, result), decode(run)
+        except TimeoutError:  # It went with its worker just now.
+            return None
+        except distributed.KilledWorker:
+            lane.deaths = MAX_DEATHS_A_QUESTION
+    elif lane.worker and lane.worker not in workers:
+        lane.future.cancel()
+        lane.deaths += 1
+    else:
         return None
-    except distributed.KilledWorker:
-        cause = "Each worker that took this question died. They may need more memory."
-        result, run = lane.tasks[0].result(status="model_error", error=cause), None
+    lane.worker = lane.future = None
+    if lane.deaths < MAX_DEATHS_A_QUESTION:
+        return None
+    cause = "Each worker that took this question died. They may need more memory."
+    return _advance(lane, lane.tasks[0].result(status="model_error", error=cause)), None
+
+
+def _advance(lane: _Lane, result: Result) -> Result:
     lane.tasks.popleft()
-    lane.future = None
-    return result, decode(run)
+    lane.future, lane.deaths = None, 0
+    return result
 
 
-def _perform_on_worker(task: Task, own: list[Module]) -> tuple[str, Result, Any]:
-    from distributed import get_worker
-
+def _perform_on_worker(task: Task, own: list[Module]) -> tuple[Result, Any]:
     with _one_at_a_time:
         for defined in own:
             _register(defined)
         result, run = perform(task)
-    return get_worker().address, result, run and encode_run(run)
+    return result, run and encode_run(run)
 
 
 def _register(defined: Module) -> None:

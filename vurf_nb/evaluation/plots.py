@@ -1,5 +1,6 @@
 """A report as a matplotlib figure."""
 
+import io
 from collections.abc import Mapping, Sequence
 from itertools import cycle
 from typing import Any
@@ -15,24 +16,34 @@ from vurf_nb.evaluation.statistics import Estimate
 from vurf_nb.evaluation.summary import ByMethod
 
 _COLOURS = ("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#0072b2", "#999999")
+_MAX_KINDS, _MAX_LABEL_CHARACTERS = 20, 18
+_STYLE: Any = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
 _WHISKERS = {"ecolor": "#333333", "elinewidth": 1, "capsize": 2}
 
 
-def draw(by_method: ByMethod, setups: Mapping[str, Any]) -> Figure:
-    """Not through pyplot, which would keep every figure alive."""
+class Plot(Figure):
+    """Shows itself in a notebook without pyplot, which would keep every figure alive."""
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(png := io.BytesIO(), format="png")
+        return png.getvalue()
+
+
+def draw(by_method: ByMethod, setups: Mapping[str, Any]) -> Plot:
     scores = {m: s for m, results in by_method.items() if (s := statistics.accuracy(results))}
     if not scores:
         raise VurfError("No question was scored, so there is nothing to plot.")
     colours = dict(zip(by_method, cycle(_COLOURS), strict=False))
     kinds = {method: summary.by_kind(by_method[method]) for method in scores}
     ious = {m: [r.iou for r in by_method[m] if r.iou is not None] for m in scores}
-    shown = {"overall": 1.0, "kinds": 2.0 * any(len(k) > 1 for k in kinds.values())}
-    shown = {name: width for name, width in (shown | {"iou": any(ious.values())}).items() if width}
-    with rc_context(
-        {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
-    ):
-        figure = Figure((1.5 + 3.2 * sum(shown.values()), 3.6), layout="constrained")
-        axes = figure.subplot_mosaic([list(shown)], width_ratios=list(map(float, shown.values())))
+    widths = {"overall": 1}
+    if 1 < max(map(len, kinds.values())) <= _MAX_KINDS:
+        widths["kinds"] = 2
+    if any(ious.values()):
+        widths["iou"] = 1
+    with rc_context(_STYLE):
+        figure = Plot((1.5 + 3.2 * sum(widths.values()), 3.6), dpi=130, layout="constrained")
+        axes = figure.subplot_mosaic([list(widths)], width_ratios=list(widths.values()))
         if rounds := _refinement_rounds([setups[method] for method in scores]):
             _against_rounds(axes["overall"], rounds, list(scores.values()))
         else:
@@ -76,7 +87,7 @@ def _by_kind(
         centres = [list(counts).index(kind) - 0.4 + (place + 0.5) * width for kind in scores]
         values, errors = _with_errors(list(scores.values()))
         axes.bar(centres, values, width, yerr=errors, color=colours[method], error_kw=_WHISKERS)
-    labels = [f"{kind} ({count})" for kind, count in counts.items()]
+    labels = [f"{kind[:_MAX_LABEL_CHARACTERS]} ({count})" for kind, count in counts.items()]
     axes.set_xticks(range(len(counts)), labels, rotation=25, ha="right")
     axes.set(ylim=(0, 1.02), title="By question type")
     axes.yaxis.set_major_formatter(PercentFormatter(1))

@@ -19,8 +19,9 @@ from vurf_nb.support.tables import write_csv
 from vurf_nb.support.wording import suggest
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
     from pandas import DataFrame
+
+    from vurf_nb.evaluation.plots import Plot
 
 _COLUMNS = [field.name for field in fields(Result)]
 
@@ -58,12 +59,14 @@ class Report:
 
     @property
     def disagreements(self) -> list[str]:
-        """The ids of the questions that the methods answered differently."""
-        answers: dict[str, set[object]] = {}
-        for result in self.results:
-            if result.status not in UNSCORED:
-                answers.setdefault(result.id, set()).add(_position(result))
-        return [identifier for identifier, given in answers.items() if len(given) > 1]
+        """The ids of the questions answered differently; first, where the first two differ."""
+        answers: dict[str, list[object]] = {}
+        for method in self.methods:
+            for result in self._of(method):
+                if result.status not in UNSCORED:
+                    answers.setdefault(result.id, []).append(_position(result))
+        differing = [identifier for identifier, given in answers.items() if len(set(given)) > 1]
+        return sorted(differing, key=lambda identifier: len(set(answers[identifier][:2])) == 1)
 
     @property
     def notes(self) -> list[str]:
@@ -108,7 +111,7 @@ class Report:
             raise DataFileError(f"{path} is the results file. Choose another name.")
         write_csv(path, _COLUMNS, [_flat(astuple(result)) for result in self.results])
 
-    def plot(self) -> "Figure":
+    def plot(self) -> "Plot":
         """Accuracy by method and by question type, and IoU where intervals are known."""
         from vurf_nb.evaluation.plots import draw
 

@@ -1,3 +1,5 @@
+import signal
+import threading
 import time
 import traceback
 
@@ -19,6 +21,21 @@ def test_a_server_that_never_replies_times_out(serve, look, never):
         vurf.VurfError, match=r"did not reply within 0.3 s.*timeout_s.*Tried 2 times"
     ):
         look(server.url, timeout_s=0.3, retries=1)
+
+
+def test_an_interrupt_ends_the_wait_and_the_next_call_works(serve, look):
+    def interrupt(_):
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        return SILENCE
+
+    server = serve(interrupt, "A cat.")
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # Background jobs ignore it.
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            look(server.url)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert look(server.url).answer == "A cat."
 
 
 def test_an_unreachable_server_is_named(serve, look):

@@ -1,7 +1,5 @@
 """The markup of a report: its figures, and its list of questions."""
 
-import base64
-import io
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -10,11 +8,11 @@ from vurf_nb.evaluation.report import Report
 from vurf_nb.evaluation.results import UNSCORED, Result
 from vurf_nb.views.display import Static
 from vurf_nb.views.markup import Html, join, tag
+from vurf_nb.views.run.pictures import data_uri
 
 CSS = ("evaluation/report.css",)
 MAX_STATIC_QUESTIONS = 30
 
-_PLOT_DPI = 130
 _MAX_ANSWER_CHARACTERS = 120
 
 
@@ -56,7 +54,7 @@ def _score(method: str, results: Sequence[Result]) -> Html:
         "div.vurf-card",
         tag("div.vurf-title", method),
         tag("div.vurf-headline", f"{score.value:.1%}" if score else "not scored"),
-        tag("div.vurf-muted", ", ".join(filter(None, details))),
+        [tag("div.vurf-muted", text) for text in details if text],
     )
 
 
@@ -64,10 +62,9 @@ def _plot(report: Report) -> Html | None:
     if all(result.right is None for result in report.results):
         return None
     figure = report.plot()
-    figure.savefig(png := io.BytesIO(), format="png", dpi=_PLOT_DPI)
     return tag(
         "img.vurf-plot",
-        src=f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}",
+        src=data_uri(figure._repr_png_(), "image/png"),
         alt="Accuracy with confidence intervals, as in the tables below",
         width=round(figure.get_figwidth() * 85),
     )

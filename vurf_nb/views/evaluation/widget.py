@@ -51,7 +51,7 @@ class ReportWidget(Widget):
     def act_open(self, id: str, method: str) -> None:
         self.run = self.report.run(id, method)
         call = tag("code", f"report.run({id!r}, {method!r})")
-        hint = tag("p.vurf-muted", "To play, change and rerun it: ", call)
+        hint = tag("p.vurf-muted", "To play and change it, keep the report (--out report): ", call)
         html = join(scene.static_run(self.run, alone=True).html, hint)
         self.opened = {"id": id, "method": method, "html": html}
 
