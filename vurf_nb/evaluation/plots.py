@@ -8,6 +8,7 @@ from typing import Any
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from vurf_nb.errors import VurfError
@@ -42,7 +43,7 @@ def draw(by_method: ByMethod, setups: Mapping[str, Any]) -> Plot:
     if any(ious.values()):
         widths["iou"] = 1
     with rc_context(_STYLE):
-        figure = Plot((1.5 + 3.2 * sum(widths.values()), 3.6), dpi=130, layout="constrained")
+        figure = Plot((1.5 + 3.2 * sum(widths.values()), 3.8), dpi=130, layout="constrained")
         axes = figure.subplot_mosaic([list(widths)], width_ratios=list(widths.values()))
         if rounds := _refinement_rounds([setups[method] for method in scores]):
             _against_rounds(axes["overall"], rounds, list(scores.values()))
@@ -52,6 +53,9 @@ def draw(by_method: ByMethod, setups: Mapping[str, Any]) -> Plot:
             _by_kind(axes["kinds"], kinds, colours)
         if "iou" in axes:
             _recall(axes["iou"], ious, colours)
+        if len(axes) > 1:
+            keys = [Patch(color=colours[method]) for method in scores]
+            figure.legend(keys, list(scores), loc="outside lower center", ncols=4, frameon=False)
     return figure
 
 

@@ -50,7 +50,7 @@ def test_an_unreachable_server_is_named(serve, look):
         (error(429, "Slow down"), "429: Slow down. Wait, lower the setting concurrency", 3),
         (error(429, "Slow down", retry_after="3600"), "429", 1),
         (error(429, "You exceeded your current quota"), "no quota left", 1),
-        (Response("<html><h1>Bad Gateway</h1></html>", 502), "502: Bad Gateway. See", 3),
+        (Response("<html><h1>Bad Gateway</h1></html>", 502), "502: Bad Gateway. Check", 3),
         (Response({"error": {"message": "Upstream down"}}), "Upstream down", 3),
         (HANG_UP, "Cannot reach", 3),
         (error(401, "Incorrect API key"), "Check the key", 1),

@@ -29,6 +29,12 @@ def test_the_program_is_found_among_prose_and_reasoning(serve, content):
     assert (str(found.program), found.fallback, len(found.attempts)) == (PROGRAM, False, 1)
 
 
+def test_a_plan_is_paid_for_once(serve):
+    server = serve(PROGRAM)
+    assert [plan(server).cached for _ in range(2)] == [False, True]
+    assert len(server.requests) == 1
+
+
 @pytest.mark.parametrize(
     ("reply", "cause"),
     [

@@ -19,7 +19,6 @@ _ADVICE = [  # Status, what the server said, and the way out. The first that fit
     ("...", _NO_MODEL, "Check the name after openai: (Ollama: run `ollama pull NAME`)."),
     ("40[45]", "", "Check base_url, which usually ends in /v1, and the model's name."),
     ("...", _IMAGES, "Set vlm to a model that takes images, and check how it is served."),
-    ("5..", "", "See the server's log."),
     ("...", "", "Check the model's name, and the server's log."),
 ]
 
