@@ -39,7 +39,8 @@ def execute(client: BlockingKernelClient, code: str) -> tuple[int, int]:
 
 
 def measure(client: BlockingKernelClient, pid: int, videos: list[Path], cells: int) -> None:
-    print("| Cells | Memory, MB | Open files | Widgets | Largest output, KB |\n" + "|---" * 5 + "|")
+    print("| Cells | Memory, MB | Open files | Open widgets | Largest output, KB |")
+    print("|---|---|---|---|---|")
     kernel, largest = psutil.Process(pid), 0
     for count in range(1, cells + 1):
         program = f"CLIP=TRIM(video=VIDEO,start={count / cells / 2},end=0.9)"

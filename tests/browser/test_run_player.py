@@ -114,3 +114,13 @@ def test_a_video_that_ends_a_cell_plays(squares):
     seek_by_keys(view, "End")
     expect(view.get_by_role("slider")).to_have_attribute("aria-valuetext", "4.0 s")
     assert view.locator("video").evaluate("v => v.duration") == pytest.approx(2, abs=0.1)
+
+
+def test_the_view_follows_the_dark_theme(squares):
+    view = live(squares, f"%%vurf clip.mp4\n{world.COUNTING}")
+    try:
+        squares.set_theme("Dark")
+        expect(view).to_have_css("background-color", "rgb(17, 17, 17)")
+        expect(view.locator(".vurf-headline")).to_have_css("color", "rgb(255, 255, 255)")
+    finally:
+        squares.set_theme("Light")
