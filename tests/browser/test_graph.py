@@ -57,7 +57,7 @@ def test_a_run_fills_in_and_a_what_if_changes_the_result(notebook):
     finally:
         hold.unlink()
     panel = output.get_by_role("region")
-    expect(panel.get_by_role("button", name="Override")).to_be_visible(timeout=60_000)
+    expect(panel.get_by_role("button", name="Set", exact=True)).to_be_visible(timeout=60_000)
 
     output.get_by_role("slider").fill("1")
     node(output, 19).click()

@@ -1,9 +1,10 @@
 // The marks on nodes and answers. Each is a word or a sign, never a colour alone.
 import { h } from "../dom.js";
 
-const TONES = { "ground truth": "is-good", program: "is-program", override: "is-accent", changed: "is-warn" };
+const TONES = { "ground truth": "is-good", program: "is-program", override: "is-warn", changed: "is-accent" };
+const WORDS = { override: "set by you" };
 
-export function badge(name, label = name) {
+export function badge(name, label = WORDS[name] ?? name) {
   return h(`span.vurf-badge.${TONES[name] ?? ""}`, label);
 }
 

@@ -98,8 +98,8 @@ function whatIfForm(store, node, answer) {
     store.act("override", { ...where(), text: inputs.map((input) => input.value).join(", ") });
   }
   return h("form.vurf-row.vurf-graph-form", { onsubmit, "aria-label": "What if" }, inputs,
-    h("button.vurf-button.is-primary", { type: "submit", "data-focus": "override" }, "Override"),
+    h("button.vurf-button.is-primary", { type: "submit", "data-focus": "override" }, "Set"),
     answer.ground_truth !== null && answer.source !== "ground truth" &&
       h("button.vurf-button", { type: "button", "data-focus": "override", onclick: () => store.act("use_truth", where()) }, "Use ground truth"),
-    h("label", everywhere, " in every frame"));
+    h("label.vurf-row", everywhere, "in every frame"));
 }

@@ -90,7 +90,8 @@ def _answer(config: Config, answer: "Answer") -> Html:
         answer.source != "ground truth" and answer.ground_truth and f"Truth: {answer.ground_truth}",
         *answer.notes[:3],
     ]
-    badges = [answer.source] * (answer.source != "model") + ["changed"] * answer.changed
+    source = "set by you" if answer.source == "override" else answer.source
+    badges = [source] * (source != "model") + ["changed"] * answer.changed
     return tag(
         "tr",
         tag("td", tag("b", answer.qid), " ", _cut(name)),
