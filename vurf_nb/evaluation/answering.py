@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from vurf_nb.evaluation.companions import Case
 from vurf_nb.evaluation.methods import Method
@@ -40,27 +41,13 @@ def run_method(question: Question, inputs: Inputs, method: Method, session: Sess
     if method.kind == "direct":
         program = _direct_program(question.text, len(inputs.videos))
         return session.run(program, *inputs.videos, options=inputs.options)
-    options, transcript = inputs.options, inputs.transcript
+    given: dict[str, Any] = {"options": inputs.options, "transcript": inputs.transcript}
     if not method.true_intervals:
-        return session.ask(
-            question.text,
-            *inputs.videos,
-            options=options,
-            transcript=transcript,
-            refine=method.refine,
-        )
-    plan = session.plan(
-        question.text,
-        len(inputs.videos),
-        options=options,
-        transcript=transcript,
-        refine=method.refine,
-    )
+        return session.ask(question.text, *inputs.videos, refine=method.refine, **given)
+    plan = session.plan(question.text, len(inputs.videos), refine=method.refine, **given)
     grounded = [line.target for line in plan.program.statements if line.module == "GROUND"]
     overrides = dict.fromkeys(grounded[:1], _true_interval(question))
-    run = session.run(
-        plan.program, *inputs.videos, options=options, transcript=transcript, overrides=overrides
-    )
+    run = session.run(plan.program, *inputs.videos, overrides=overrides, **given)
     run.plan = plan
     if not grounded:
         run.notes.append("The program has no GROUND step, so the true interval was not used.")
@@ -96,12 +83,8 @@ def _true_interval(question: Question) -> Interval:
 
 
 def _within(video: Video, from_s: float | None, until_s: float | None) -> Video:
-    """Labels often run a little past a video's end."""
-    start_s = max(video.start_s, from_s or 0.0)
-    end_s = video.end_s if until_s is None else min(video.end_s, until_s)
-    return (
-        video if (start_s, end_s) == (video.start_s, video.end_s) else video.window(start_s, end_s)
-    )
+    """As much of the span as the video has: labels often run a little past its end."""
+    return video.window(from_s or 0.0, video.end_s if until_s is None else until_s)
 
 
 def _heard(transcript: Transcript, question: Question) -> Transcript:

@@ -92,6 +92,13 @@ def test_the_key_is_sent_and_appears_nowhere(serve, look, tmp_path):
     assert not any(KEY.encode() in path.read_bytes() for path in stored)
 
 
+def test_a_short_key_is_hidden_in_errors_and_spoils_no_answer(serve, look):
+    server = serve(error(401, "No such key: empty"), "It is empty.")
+    with pytest.raises(vurf.VurfError, match=r"No such key: \[key\]"):
+        look(server.url, api_key="empty")
+    assert look(server.url, api_key="empty").answer == "It is empty."
+
+
 def test_nothing_meant_for_openai_reaches_another_server(serve, look, monkeypatch):
     server, other = serve("ours"), serve("theirs")
     for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):

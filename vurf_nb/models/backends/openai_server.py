@@ -18,6 +18,7 @@ MAX_REPLY_BYTES = 64 << 20
 MAX_WAIT_S = 30.0
 FIRST_WAIT_S = 0.5
 
+_SHORTEST_REAL_KEY = 12
 _LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1")
 _PLAIN_HEADERS = re.compile(
     r"host|accept(-encoding)?|connection|content-(type|length)|user-agent|x-stainless-.*"
@@ -42,9 +43,8 @@ class Server:
                 return self._post_once(body)
             except (Rejection, Unanswered) as failure:
                 if not failure.may_pass or tries > self._retries or failure.wait_s > MAX_WAIT_S:
-                    failure.args = (
-                        (f"{failure} Tried {tries} times.",) if tries > 1 else failure.args
-                    )
+                    if tries > 1:
+                        failure.args = (f"{failure} Tried {tries} times.",)
                     raise failure from None  # What lies beneath may quote the key.
                 backoff_s = FIRST_WAIT_S * 2 ** min(tries - 1, 5) * random.uniform(0.75, 1)
                 progress(f"Trying {self.url} again", tries, self._retries + 1)
@@ -78,8 +78,10 @@ class Server:
             raise
         except Exception as error:  # While a body is read, the HTTP library's errors come bare.
             raise self._unanswered(error) from None
+        if len(self._key) >= _SHORTEST_REAL_KEY:  # "EMPTY" or "1" may well be part of an answer.
+            text = text.replace(self._key, "[key]")
         try:
-            document = json.loads(self._redacted(text))
+            document = json.loads(text)
         except (ValueError, RecursionError):
             return None
         if isinstance(document, dict) and document.get("error"):  # Some gateways send these as 200.
@@ -104,12 +106,8 @@ class Server:
     def _redacted(self, text: str) -> str:
         """Also drops the ends of a key, which OpenAI quotes round a row of stars."""
         text = re.sub(r"\bsk-[\w-]*\*{3,}[\w-]*", "[key]", text)
-        # "ollama" or "EMPTY" stands in for a key where none is needed, and is also just a word.
-        return (
-            text
-            if re.fullmatch(r"[A-Za-z]{0,7}|.{0,5}", self._key)
-            else text.replace(self._key, "[key]")
-        )
+        whole_key = rf"(?<![A-Za-z0-9]){re.escape(self._key)}(?![A-Za-z0-9])"
+        return re.sub(whole_key, "[key]", text) if self._key else text
 
 
 def _checked_url(base_url: str) -> str:
