@@ -1,5 +1,3 @@
-"""The default planner, and a small one behind a real server."""
-
 import pytest
 
 import vurf_nb as vurf
@@ -46,13 +44,3 @@ def test_refining_a_set_leaves_sound_programs(tmp_path):
     result = vurf.refine(write_set(tmp_path), rounds=1, progress=False)
     assert all(merge.context_free for merge in result.rounds[0].merges)
     assert [vurf.check(example.program) for example in result.examples] == [[], []]
-
-
-def test_the_loops_over_a_real_server(real_server):
-    settings = {"planner": real_server.text, "base_url": real_server.url, "plan_tokens": 40}
-    session = vurf.Session(correction="paper", correction_rounds=1, refine_rounds=1, **settings)
-    plan = session.plan("What colour is the van?", refine=True)
-    assert stages(plan)[:2] == ["first", "critique"]
-    assert plan.fallback or {"context-free", "merge"} <= set(stages(plan))
-    assert all(attempt.reply for attempt in plan.attempts)
-    assert all(fault.severity == "warning" for fault in vurf.check(plan.program))

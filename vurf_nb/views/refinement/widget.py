@@ -12,10 +12,12 @@ from vurf_nb.planning.merging import Merge
 from vurf_nb.planning.refinement import Refinement
 from vurf_nb.support.paths import expand
 from vurf_nb.views.code import program_block
-from vurf_nb.views.markup import Html, tag
+from vurf_nb.views.markup import Html, join, tag
 from vurf_nb.views.refinement import page
 from vurf_nb.views.refinement.columns import column, merge_columns
 from vurf_nb.views.run import scene
+from vurf_nb.views.run.answer import answer_text
+from vurf_nb.views.run.phrases import fold, note_boxes
 from vurf_nb.views.widget import Widget
 
 
@@ -112,4 +114,5 @@ def _outcome(program: str, videos: list[Any]) -> Html:
         run = default_session().derive().run(program, *videos)
     except VurfError as error:  # The other program's run is still worth seeing.
         return tag("div.vurf-error", str(error))
-    return scene.static_run(run, alone=True).html
+    answer = tag("div.vurf-instruction", answer_text(run))
+    return join(answer, note_boxes(run.all_notes), fold("Steps", scene.static_run(run, True).html))
