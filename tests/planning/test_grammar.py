@@ -115,6 +115,20 @@ def test_stated_times_are_filled_in_and_keep_their_order():
     assert not allows(grammar, program.format(25, 3))
 
 
+@pytest.mark.parametrize(
+    "program",
+    [
+        "T=EVAL(expr='1/2')\nV=TRIM(VIDEO,start=T)\nA=VQA(V,'Who waves?')\nR=RESULT(var=A)",
+        "V=TRIM(VIDEO,0,0.5)\nV=TRIM(V,0.5,1)\nA=VQA(V,'Who waves?')",
+        "V=TRIM(VIDEO,0,0.5)\nW=EVAL('{V} if 1 else {VIDEO}')\nA=VQA(W,'Who waves?')",
+    ],
+)
+def test_a_users_own_style_leads_to_no_dead_end(tmp_path, program):
+    (path := tmp_path / "set.txt").write_text(f"Instruction: Who waves?\n{program}")
+    for text in walks(grammar_for("Who sings?", examples=path), 3):
+        assert errors(text) == [], text
+
+
 def test_the_line_format_allows_invented_functions():
     assert allows(LINE_FORMAT, CONTEXT_FREE.split("\n")[0])
     assert not allows(LINE_FORMAT, "import os")

@@ -1,6 +1,6 @@
 """Grammars, in llguidance's Lark, in which only valid programs can be written."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from vurf_nb.language.expression_types import Types
@@ -38,7 +38,7 @@ def copying_grammar(
         return text_pattern(anchors.ways(shot, line, name, instruction)) if copyable else ANY_TEXT
 
     steps: list[Line] = []
-    for shot in shots:
+    for shot in _agreeing(shots):
         lines = shot.program.statements
         calls = [list(shown_calls(shot, line, instruction, text)) for line in lines]
         if all(calls):  # Else the instruction's figures break a module's rule.
@@ -75,6 +75,17 @@ def open_grammar(
         for call in dict.fromkeys(calls.get(name, [open_call(signature, instruction)]))
     ]
     return Grammar(Rules(steps, inputs).lark())
+
+
+def _agreeing(shots: Sequence[Shot]) -> Iterator[Shot]:
+    """The shots whose steps can be mixed: a name is given once, and always to the same type."""
+    types: dict[str, Types] = {}
+    for shot in shots:
+        *lines, last = shot.program.statements
+        own = {line.target: shot.signatures[line.module].returns for line in lines}
+        if len({*own, last.target}) > len(lines) and types | own == own | types:
+            types |= own
+            yield shot
 
 
 def _returns(signature: Signature) -> Types:

@@ -75,7 +75,7 @@ class Rules:
         options = {}
         for call in calls:
             needs = [value for _, value in call.arguments if not value.optional]
-            needs += [Value(types=PLAIN, name=name) for name in call.reads]
+            needs += [Value(name=name) for name in call.reads]
             if all(conditions := [self._available(value) for value in needs]):
                 body = f'{quoted(f"={call.module}(")} {self._arguments(call)} ")"'
                 options[body] = _nested("and", conditions)
@@ -109,7 +109,7 @@ class Rules:
         known += [(name, kinds, f"bit_set({bit})") for (name, kinds), bit in self._bits.items()]
         found: dict[str, list[str]] = {}
         for name, kinds, condition in known:
-            if value.types and fits(kinds, value.types) and value.name in ("", name):
+            if name == value.name if value.name else value.types and fits(kinds, value.types):
                 found.setdefault(name, []).append(condition)
         return {name: _nested("or", conditions) for name, conditions in found.items()}
 
