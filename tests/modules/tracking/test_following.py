@@ -103,17 +103,18 @@ def test_a_description_picks_among_tracks(query, lefts):
     assert sorted(round(track.box_at(1)[0]) for track in tracks) == lefts
 
 
-def test_people_are_left_out_only_on_clear_evidence_and_doubt_is_told():
+def test_doubt_about_a_person_is_told():
     blocks = [
         Block(c, [(0, x, 60), (9, x, 60)]) for c, x in (("red", 20), ("blue", 120), ("green", 220))
     ]
     detector = ColourDetector(red="person", blue="person", green="person")
     grounder = ColourGrounder(woman="red", man="blue")
     step = tracked(scene(blocks, 2), "women", detector, grounder)
-    assert sorted(round(track.box_at(1)[0]) for track in step.value) == [20, 220]
-    assert "1 of 3 tracks did not look like 'woman'" in step.notes[0]
-    assert "weak match" in step.notes[1]
-    assert len(tracked(scene(blocks, 2), "the woman", detector, grounder).value) == 1
+    assert sorted(round(track.box_at(1)[0]) for track in step.value) == [20]
+    assert "2 of 3 tracks did not look like 'woman'" in step.notes[0]
+    assert "unclear whether 1 of 3" in step.notes[1]
+    (unclear,) = tracked(scene(blocks[1:], 2), "the woman", detector, grounder).value
+    assert unclear.box_at(1)[0] == pytest.approx(220)
 
 
 def test_a_cyclist_is_a_person_on_a_bicycle():

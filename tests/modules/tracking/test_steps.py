@@ -39,7 +39,16 @@ def test_max_tracks_keeps_the_most_prominent(traffic, limit, number):
     assert bool(run.steps[0].notes) == (number == 1)
 
 
-@pytest.mark.parametrize(("reply", "number"), [("There are three.", 3), ("12", 12), ("None.", 0)])
+@pytest.mark.parametrize(
+    ("reply", "number"),
+    [
+        ("There are three, and one is red.", 3),
+        ("12", 12),
+        ("None.", 0),
+        ("There are no balloons.", 0),
+        ("There is a balloon.", 1),
+    ],
+)
 def test_the_model_counts_what_the_detector_does_not_know(traffic, reply, number):
     vlm = ScriptedChat(reply)
     run = counted(traffic, "balloons", vlm=vlm)
@@ -56,7 +65,9 @@ def test_the_model_is_asked_for_the_most_at_one_time(traffic):
     assert "largest number of balloons" in vlm.calls[1][0].text
 
 
-@pytest.mark.parametrize("reply", ["Many.", "", "2 or 3"])
+@pytest.mark.parametrize(
+    "reply", ["Many.", "", "2 or 3", "2-3", "I have no idea.", "There is a lot."]
+)
 def test_a_reply_with_no_number_is_never_a_count_of_zero(traffic, reply):
     with pytest.raises(vurf.VurfError, match="is no number"):
         counted(traffic, "balloons", vlm=ScriptedChat(reply))

@@ -44,8 +44,8 @@ def track(
         reply = ask_number(vlm, video, query, "distinct", frames)
         note(
             f"The detector does not know {' or '.join(map(repr, unknown))}, so there are no "
-            f"boxes. Asked how many there are, the vision-language model said {reply!r}. "
-            "For boxes, set an open-vocabulary detector."
+            "boxes; an open-vocabulary detector would give them. Asked how many there are, "
+            f"the vision-language model said: {reply}"
         )
         return Tracks(query, (), video.source.key, video, model_answer=reply)
     found = follow(video, queries, detector, grounder, fps)
@@ -71,7 +71,7 @@ def count(
     reply = track.model_answer
     if mode != "distinct" and track.video:
         reply = ask_number(vlm, track.video, track.query, mode, frames)
-    if (number := number_in(reply)) is None:
+    if (number := number_in(reply, track.query)) is None:
         raise VurfError(
             f"{track.query!r} cannot be counted: the detector does not know it, and the "
             f"vision-language model's answer, {reply!r}, is no number. Use VQA, or set an "

@@ -4,24 +4,37 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vurf_nb.modules.tracking.portraits import CLEAR_LOG_ODDS, Portraits
+from vurf_nb.modules.tracking.portraits import CLEAR_LOG_ODDS, Portraits, phrase_logits
 from vurf_nb.modules.tracking.query import Query
 from vurf_nb.modules.tracking.trail import Trail
 from vurf_nb.modules.tracking.vocabulary import COLOURS
 from vurf_nb.support.events import note
 
-_PEOPLE = ("man", "woman", "boy", "girl", "baby")
-# "Girl" and "boy" are also said of grown people, so they rule out only the other sex.
-_FITTING = {
-    "man": ("man",), "woman": ("woman",), "boy": ("boy", "man", "baby"), "baby": ("baby",),
-    "girl": ("girl", "woman", "baby"), "child": ("boy", "girl", "baby"), "adult": ("man", "woman"),
+# Captions call young adults boys and girls, so the bare words would not tell a child.
+_PEOPLE = {
+    "man": ("man", "young man"), "woman": ("woman", "young woman"),
+    "boy": ("little boy",), "girl": ("little girl",), "baby": ("baby",),
 }  # fmt: skip
+_ADULT_PRIOR = 1.0  # As log odds: most people on video are grown.
+_FITTING = {"child": ("boy", "girl", "baby"), "adult": ("man", "woman")}
+# "The girl" is also said of a woman, and "the man" of a youth.
+_LOOSELY = {"man": "boy", "boy": "man", "woman": "girl", "girl": "woman"}
 
 
 def by_kind(trails: Sequence[Trail], query: Query, portraits: Portraits) -> list[Trail]:
-    fitting = _FITTING[query.kind]
-    odds = portraits.log_odds(trails, fitting, [kind for kind in _PEOPLE if kind not in fitting])
-    return _keep(trails, odds, query.noun, query.single, least=-CLEAR_LOG_ODDS)
+    phrases = [phrase for said in _PEOPLE.values() for phrase in said]
+    kinds = np.array([kind for kind, said in _PEOPLE.items() for _ in said])
+    logits = phrase_logits(portraits.grounder, portraits.of(trails), phrases)
+    logits += _ADULT_PRIOR * np.isin(kinds, _FITTING["adult"])
+
+    def odds_of(*fitting: str) -> np.ndarray:
+        fits = np.isin(kinds, fitting)
+        return logits[:, fits].max(1) - logits[:, ~fits].max(1)
+
+    odds = odds_of(*_FITTING.get(query.kind, [query.kind]))
+    if query.single and query.kind in _LOOSELY and odds.max() < CLEAR_LOG_ODDS:
+        odds = odds_of(query.kind, _LOOSELY[query.kind])
+    return _keep(trails, odds, query.noun, query.single)
 
 
 def by_description(trails: Sequence[Trail], query: Query, portraits: Portraits) -> list[Trail]:
@@ -34,14 +47,12 @@ def by_description(trails: Sequence[Trail], query: Query, portraits: Portraits) 
         for other in others
     ]
     odds = portraits.log_odds(trails, [query.description], rivals or [query.noun])
-    return _keep(trails, odds, query.description, query.single, least=0.0)
+    return _keep(trails, odds, query.description, query.single)
 
 
-def _keep(
-    trails: Sequence[Trail], odds: np.ndarray, wanted: str, single: bool, least: float
-) -> list[Trail]:
-    """Those above `least`. When one object is meant, a clear match or else the best will do."""
-    kept, doubtful = odds > least, np.abs(odds) < CLEAR_LOG_ODDS
+def _keep(trails: Sequence[Trail], odds: np.ndarray, wanted: str, single: bool) -> list[Trail]:
+    """The likely ones. When one object is meant: the clear matches, or else the best doubtful."""
+    kept, doubtful = odds > 0, np.abs(odds) < CLEAR_LOG_ODDS
     if single:
         clear = odds >= CLEAR_LOG_ODDS
         kept = clear if clear.any() else doubtful & (odds == odds.max())

@@ -9,7 +9,7 @@ from vurf_nb.modules.tracking.query import Query
 from vurf_nb.modules.tracking.trail import Trail
 
 _MOVING_REACH = 0.5
-_CROSSING_REACH = 1.5
+_CROSSING_REACH = 2.5
 _RIDING_SHARE = 0.4
 _EDGES = ("left", "top", "right", "bottom")
 

@@ -1,5 +1,7 @@
 """How many objects there are: from tracks, or in a vision-language model's words."""
 
+import re
+
 import numpy as np
 
 from vurf_nb.media.tracks import Tracks
@@ -7,6 +9,7 @@ from vurf_nb.media.video import Video
 from vurf_nb.models.chat import VisionLanguageModel
 from vurf_nb.modules.answering import look_at
 from vurf_nb.modules.asking import answer
+from vurf_nb.modules.tracking.vocabulary import singulars
 from vurf_nb.support.options import words
 
 _STEP_S = 0.1
@@ -35,12 +38,18 @@ def ask_number(
     model: VisionLanguageModel, video: Video, things: str, mode: str, frames: int
 ) -> str:
     question = _QUESTIONS[mode].format(things.removeprefix("the "))
-    return answer(model, f"{question} Answer with a number.", images=look_at(video, frames))
+    return answer(model, question, images=look_at(video, frames))
 
 
-def number_in(reply: str) -> int | None:
-    said = words(reply)
-    numbers = {int(word) for word in said if word.isdecimal()}
-    if not numbers and {"no", "none"} & set(said):
+def number_in(reply: str, things: str) -> int | None:
+    """The number that a reply leads with. "Two or three" and "no idea" give none."""
+    said = " ".join(words(reply))
+    if found := re.search(r"\b(\d+)\b(?!\.)( (?:or |to |-)\d)?", said):
+        return None if found[2] else int(found[1])
+    named = {name for word in words(things) for name in singulars(word)}
+    after_no = re.findall(r"\bno (\w+)", said)
+    if said.startswith("none") or any(named.intersection(singulars(word)) for word in after_no):
         return 0
-    return numbers.pop() if len(numbers) == 1 else None
+    return (
+        1 if re.match(r"\s*there is (?:an?|only a) (?!lot|number|group|few)", reply, re.I) else None
+    )

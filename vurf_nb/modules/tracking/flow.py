@@ -8,6 +8,7 @@ from vurf_nb.modules.tracking.boxes import centre, extent
 
 _ROUND_TRIP_PX = 1.5
 _LEAST_POINTS = 3
+_PARALLAX_SHARE = 0.4
 _CUT_BRIGHTNESS_CHANGE = 20
 _CUT_SHARE_FOLLOWED = 0.1
 
@@ -45,9 +46,16 @@ def movement(before: np.ndarray, after: np.ndarray, boxes: np.ndarray) -> Moveme
     moved, own = boxes.copy(), np.empty((len(boxes), 2))
     for index, (body, ground) in enumerate(zip(*np.split(near, [len(_BODY)], 1), strict=True)):
         shift = _median(body, np.full(2, np.nan))
-        own[index] = shift - _median(ground, camera)
+        own[index] = beyond_parallax(shift, _median(ground, camera))
         moved[index] += np.tile(camera if np.isnan(shift[0]) else shift, 2)
     return Movement(moved, own, camera, _is_cut(before, after, far))
+
+
+def beyond_parallax(shift: np.ndarray, ground: np.ndarray) -> np.ndarray:
+    """A moving camera never shifts a thing quite as it does the ground, so allow for that."""
+    own = shift - ground
+    length = max(float(np.linalg.norm(own)), 1e-6)
+    return own * max(0.0, 1 - _PARALLAX_SHARE * float(np.linalg.norm(ground)) / length)
 
 
 def _shifts(before: np.ndarray, after: np.ndarray, points: np.ndarray) -> np.ndarray:

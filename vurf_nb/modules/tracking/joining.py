@@ -17,7 +17,9 @@ _REMEMBERED = 40
 _COST_OF_A_SIDE = 0.3
 _ONE_OBJECT_FEWER = 1.0
 _SAME_COLOURS = 0.85
-_SAME_PORTRAIT = 0.9
+_SAME_PORTRAIT = 0.94
+_GLIMPSE_S = 0.4
+_GLIMPSE_MERIT = 0.2
 
 Merit = Callable[[Trail, Trail], float]
 """Above 0 if the second trail may go on from the first. The higher, the likelier."""
@@ -54,9 +56,26 @@ def _may_return(earlier: Trail, later: Trail) -> bool:
 
 
 def _unbroken_merit(earlier: Trail, later: Trail) -> float:
+    if earlier.last.shot != later.first.shot:
+        return 0.0
+    return max(_likeness(earlier, later), _GLIMPSE_MERIT * _is_glimpse_of_other(earlier, later))
+
+
+def _is_glimpse_of_other(earlier: Trail, later: Trail) -> bool:
+    """The first or last sliver of an object at the edge has other colours than the whole."""
+    sliver = min(earlier, later, key=lambda trail: trail.end_s - trail.start_s)
+    return bool(
+        max(sliver.end_s - sliver.start_s, later.start_s - earlier.end_s) < _GLIMPSE_S
+        and geometry.edges_touched(sliver.boxes[0], sliver.picture).any()
+        and geometry.nesting(earlier.boxes[-1], later.boxes[0]) > 0.5
+        and kinship(earlier.votes, later.votes) > 0.5
+    )
+
+
+def _likeness(earlier: Trail, later: Trail) -> float:
     sameness = float(earlier.look @ later.look)
     merit = 4 * min(sameness - 0.65, 0.3) + 0.4 * (kinship(earlier.votes, later.votes) - 1)
-    if merit <= 0 or earlier.last.shot != later.first.shot:
+    if merit <= 0:
         return 0.0
     gap_s, lost, found = later.start_s - earlier.end_s, earlier.boxes[-1], later.boxes[0]
     if gap_s <= 0:  # For a moment there were two boxes on one object.

@@ -11,6 +11,7 @@ import numpy as np
 
 from vurf_nb.models.detector import CONFIDENT
 from vurf_nb.modules.tracking import boxes as geometry
+from vurf_nb.modules.tracking.flow import beyond_parallax
 from vurf_nb.modules.tracking.scanning import Keyframe, Sighting
 from vurf_nb.modules.tracking.trail import Trail, kinship
 
@@ -50,7 +51,7 @@ class _Lead:
         if np.isfinite(shifts).any():
             return np.nanmean(shifts, axis=0) * len(shifts)
         in_picture = geometry.centre(arrival) - geometry.centre(self.sighting.box)
-        return in_picture - (now.pan - self.keyframe.pan)
+        return beyond_parallax(in_picture, now.pan - self.keyframe.pan)
 
 
 def link(keyframes: Iterable[Keyframe]) -> Iterator[Trail]:

@@ -108,9 +108,10 @@ class Trail:
 
     def absorb(self, later: "Trail") -> None:
         """Take a later trail of the same object."""
+        new = [row for row in later.sighted if row[0] > self.end_s]
         self.extend(later.rows[later.rows[:, 0] > self.end_s])
-        self.sighted += later.sighted
-        self.votes.update(later.votes)
+        self.sighted += new
+        self.votes.update({k: v * len(new) / len(later.sighted) for k, v in later.votes.items()})
         self.look_sum = self.look_sum + later.look_sum
         self.reach, self.last = max(self.reach, later.reach), later.last
         self.move(later.travel)

@@ -8,6 +8,7 @@ from vurf_nb.models.detector import CONFIDENT
 from vurf_nb.modules.tracking import boxes as geometry
 from vurf_nb.modules.tracking.portraits import Portraits
 from vurf_nb.modules.tracking.trail import Trail
+from vurf_nb.modules.tracking.vocabulary import PERSON
 from vurf_nb.support.events import note
 
 _SURE, _SURE_IF_TINY = 0.9, 0.95
@@ -33,8 +34,9 @@ def of_class(
 
     def wins(trail: Trail) -> bool:
         share = trail.share(labels)
-        rivals = [label for label, _ in trail.votes.most_common(4) if label not in labels]
-        seen = portraits.log_odds([trail], labels, rivals)[0] if trail in legible else 0
+        others = {label: votes for label, votes in trail.votes.items() if label not in labels}
+        rivals = [label for label in others if others[label] >= max(others.values()) / 3]
+        seen = portraits.log_odds([trail], _phrases(labels), rivals)[0] if trail in legible else 0
         return bool(seen + np.log(share / (1 - share)) > 0)
 
     return clear + [trail for trail in mixed if wins(trail)]
@@ -47,11 +49,16 @@ def real(
     sure = [trail for trail in trails if _is_sure(trail, sightings)]
     faint = [trail for trail in trails if not _is_sure(trail, sightings) and _lasts(trail)]
     legible = [trail for trail in faint if _is_legible(trail)]
-    odds = portraits.log_odds(legible, labels, _SCENERY) if legible else np.empty(0)
+    odds = portraits.log_odds(legible, _phrases(labels), _SCENERY) if legible else np.empty(0)
     confirmed = [trail for trail, chance in zip(legible, odds, strict=True) if chance > 0]
     if doubtful := len(faint) - len(confirmed):
         note(f"Too small or faint to be sure of, and left out: {doubtful} more.")
     return sure + confirmed
+
+
+def _phrases(labels: Sequence[str]) -> list[str]:
+    """Captions seldom say "person", so on its own that word matches people poorly."""
+    return [*labels, *(("man", "woman", "person lying down") if PERSON in labels else ())]
 
 
 def _lasts(trail: Trail) -> bool:
