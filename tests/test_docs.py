@@ -57,7 +57,7 @@ def test_cells_use_real_flags_and_sound_programs(page):
 
 @pytest.fixture
 def users_folder(tmp_path, monkeypatch):
-    """The files that the examples name. The chat models are scripted, since their words are free."""
+    """The files that the examples name. Chat models are scripted, for speed."""
     monkeypatch.chdir(tmp_path)
     walker = vurf.Video("sample:park").frame_at(3.4)[::2, ::2]
     saved = vurf.Video(np.stack([walker] * 8), fps=1).save("room.mp4")

@@ -9,6 +9,7 @@ import torch
 
 import vurf_nb as vurf
 from vurf_nb.models.backends import hub, residency
+from vurf_nb.models.backends.int8.smolvlm import encoded_size
 from vurf_nb.models.backends.torch_runtime import TorchBackend, pick_device, pick_dtype
 from vurf_nb.settings import resolve
 
@@ -76,3 +77,11 @@ def test_a_models_own_code_is_not_run(tmp_path):
     with pytest.raises(vurf.VurfError, match="trust_remote_code"), backend.running():
         pass
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("size", "height"),
+    [((640, 480), 384), ((1920, 1080), 320), ((720, 1280), 512), ((900, 9), 320)],
+)
+def test_the_tuned_path_always_encodes_a_frame_at_the_models_own_width(size, height):
+    assert encoded_size(*size) == (512, height)

@@ -1,5 +1,6 @@
 """Questions about what is seen."""
 
+import math
 from typing import Annotated
 
 import numpy as np
@@ -13,6 +14,7 @@ from vurf_nb.runtime.registry import module
 from vurf_nb.support.events import attach
 
 FRAME_SIDE = 512
+_FULL_BUDGET_S, _SMALLEST_SHARE = 8.0, 5 / 8
 
 FrameBudget = Annotated[int, Setting("vqa_frames")]
 
@@ -30,7 +32,9 @@ def vqa(
 
     The answer is one sentence, or "yes" or "no" for such a question, or one of the `options`.
     """
-    return answer(model, question, options, look_at(video, frames))
+    # Frames a moment apart add time and little else, so a short clip gets part of the budget.
+    share = min(1.0, max(_SMALLEST_SHARE, (video.duration + 1) / _FULL_BUDGET_S))
+    return answer(model, question, options, look_at(video, math.ceil(frames * share)))
 
 
 def look_at(video: Video, count: int) -> list[np.ndarray]:

@@ -1,6 +1,5 @@
 """SmolVLM as planner and vision-language model, on the tuned path."""
 
-import math
 import threading
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -25,6 +24,7 @@ from vurf_nb.support.extras import require
 _PATCH, _MERGE, _SIDE = 16, 4, 512
 _TOKEN_SIDE = _PATCH * _MERGE
 _END, _IMAGE_EDGE = "<end_of_utterance>", "<fake_token_around_image>"
+_FEWEST_ROWS = 5
 _STATE_MB = 120
 
 _one_at_a_time = threading.Lock()
@@ -133,7 +133,10 @@ class Int8SmolVLM:
 
 
 def encoded_size(width: int, height: int) -> tuple[int, int]:
-    """The model's processor stretches each image to a square. Keeping its shape costs less."""
-    scale = _SIDE / max(width, height) / _TOKEN_SIDE
-    columns, rows = (max(2, math.floor(side * scale + 0.5)) for side in (width, height))
-    return columns * _TOKEN_SIDE, rows * _TOKEN_SIDE
+    """The model's processor stretches each image to a square. A wide one costs less left wide.
+
+    The width is never cut: the model reads an image as rows of eight tokens, and with six its
+    answers fall to chance. Fewer than five rows have not been measured.
+    """
+    rows = round(_SIDE / _TOKEN_SIDE * height / width)
+    return _SIDE, min(_SIDE, max(_FEWEST_ROWS, rows) * _TOKEN_SIDE)
