@@ -31,3 +31,8 @@ class Detector(Protocol):
     """
 
     def detect(self, image: np.ndarray, labels: Sequence[str]) -> Sequence[Detection]: ...
+
+
+def classes_of(detector: Detector) -> tuple[str, ...] | None:
+    """None for an open vocabulary."""
+    return tuple(getattr(detector, "classes", None) or ()) or None

@@ -50,6 +50,7 @@ def test_a_fall_has_its_time():
     ("end", "seconds", "label"),
     [
         ("lying", 4, "lying"),
+        ("lying", 0.01, "lying"),
         ("sitting", 0.6, "sitting"),
         ("bending", 0.5, "bending"),
         ("on the floor", 0.6, "falling"),

@@ -45,6 +45,12 @@ def test_finding_nobody_is_said():
     assert not step.value and "No person was found" in step.notes[0]
 
 
+def test_a_track_of_something_else_is_questioned():
+    program = 'T=TRACK(video=VIDEO,query="dog")\nP=POSE(video=VIDEO,track=T)'
+    run = session(ColourDetector(red="dog"), pose=CornerPose()).run(program, scene([RED], 1))
+    assert "knows only people, but it was given: dog" in run.steps[1].notes[0]
+
+
 def test_a_track_of_another_video_is_refused():
     program = 'T=TRACK(video=VIDEO1,query="person")\nP=POSE(video=VIDEO2,track=T)'
     with pytest.raises(vurf.VurfError, match="another video"):

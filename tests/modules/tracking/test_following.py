@@ -66,14 +66,20 @@ def test_someone_in_other_clothes_is_someone_else():
     assert len(tracked(scene(visits, 5), "people", detector).value) == 2
 
 
-def test_no_box_slides_across_a_cut():
+@pytest.mark.parametrize(("label", "count"), [("car", 2), ("person", 1)])
+def test_no_box_slides_across_a_cut(label, count):
     moved = Block("red", [(0, 100, 60), (9, 100, 60)])
     shots = [*frames([STILL], 2), *frames([moved], 2, seed=5)]
     shots[2 * FPS :] = [
         np.where(f.std(-1, keepdims=True) > 9, f, 255 * (f > 105)) for f in shots[2 * FPS :]
     ]
     video = vurf.Video(np.array(shots, np.uint8), fps=FPS)
-    assert len(tracked(video, "car", ColourDetector(red="car")).value) == 2
+    tracks = tracked(video, label, ColourDetector(red=label)).value
+    assert len(tracks) == count
+    assert {round(b[0]) for t in tracks for s in (1.8, 1.95, 2.1) if (b := t.box_at(s))} == {
+        40,
+        100,
+    }
 
 
 @pytest.mark.parametrize(("query", "top"), [("parked cars", 20), ("cars that drive by", 110)])

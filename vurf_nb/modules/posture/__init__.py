@@ -6,7 +6,7 @@ from vurf_nb.errors import VurfError
 from vurf_nb.media.poses import Poses, Postures
 from vurf_nb.media.tracks import Tracks
 from vurf_nb.media.video import Video
-from vurf_nb.models.detector import Detector
+from vurf_nb.models.detector import Detector, classes_of
 from vurf_nb.models.grounder import Grounder
 from vurf_nb.models.pose import PoseModel
 from vurf_nb.modules.posture.estimating import estimate
@@ -14,11 +14,13 @@ from vurf_nb.modules.posture.labelling import by_keypoints, by_looks, postures_m
 from vurf_nb.modules.posture.spans import FALL, posture_spans, verdict
 from vurf_nb.modules.tracking.following import follow
 from vurf_nb.modules.tracking.query import read_queries
+from vurf_nb.modules.tracking.vocabulary import PERSON, SYNONYMS
 from vurf_nb.runtime.definition import Setting
 from vurf_nb.runtime.registry import module
 from vurf_nb.support.events import attach, note
 
 _UNKNOWN = "unknown"
+_PEOPLE = {PERSON} | {word for word, labels in SYNONYMS.items() if labels == (PERSON,)}
 
 
 @module(aliases=["POSE_DETECT"])
@@ -33,12 +35,16 @@ def pose(
 ) -> Poses:
     """Body keypoints over time for each person, or for those in `track`."""
     if track is None:
-        people = read_queries("person", getattr(detector, "classes", None))
+        people = read_queries("person", classes_of(detector))
+        if not people[0].labels:
+            raise VurfError("POSE needs a detector that knows the class 'person', or a track.")
         tracks = follow(video, people, detector, grounder, fps)
     elif track.source != video.source.key:
         raise VurfError("This track is from another video. TRACK the video that POSE is given.")
     else:
         tracks = list(track)
+        if others := sorted({one.label for one in tracks if one.label.casefold() not in _PEOPLE}):
+            note(f"The pose model knows only people, but it was given: {', '.join(others)}.")
     found = estimate(video, tracks, model)
     if not tracks:
         note("No person was found, so there are no poses.")

@@ -15,6 +15,7 @@ _WALKING_SPEED = 0.4
 _FALL_S = 0.75
 _FALL_DROP = 0.75  # More than the trunk sinks when someone who sits on a bed lies back.
 _SETTLING_S = 1.0
+_FASTEST_SPEED = 10
 
 
 def postures(body: Body) -> np.ndarray:
@@ -47,7 +48,7 @@ def _walks(body: Body) -> np.ndarray:
 def _falls(body: Body, down: np.ndarray) -> list[tuple[int, int]]:
     """Index ranges in which the trunk drops fast and ends down. Lying down on purpose is slower."""
     times_s, falls = body.times_s, []
-    trunk_y = (2 * body.shoulders + body.hips)[:, 1] / 3
+    trunk_y = _trunk_path(body)
     drop = (body.later(trunk_y, _FALL_S) - trunk_y) / body.torso
     fast = (drop > _FALL_DROP) & ~down
     for first, stop in runs(fast):
@@ -61,6 +62,13 @@ def _falls(body: Body, down: np.ndarray) -> list[tuple[int, int]]:
                 end_s = max(times_s[landed][0], times_s[start] + _FALL_S)
                 falls.append((start, int(np.searchsorted(times_s, end_s, "right"))))
     return falls
+
+
+def _trunk_path(body: Body) -> np.ndarray:
+    """How far the chest has sunk, without leaps faster than a fall: those are cuts or misreads."""
+    steps = np.diff((2 * body.shoulders + body.hips)[:, 1] / 3)
+    possible = np.abs(steps) < _FASTEST_SPEED * body.torso[1:] * np.diff(body.times_s)
+    return np.concatenate([[0], np.cumsum(steps * possible)])
 
 
 def runs(values: np.ndarray) -> list[tuple[int, int]]:

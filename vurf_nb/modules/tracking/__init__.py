@@ -9,7 +9,7 @@ from vurf_nb.language.signature import Range
 from vurf_nb.media.tracks import Track, Tracks
 from vurf_nb.media.video import Video
 from vurf_nb.models.chat import VisionLanguageModel
-from vurf_nb.models.detector import Detector
+from vurf_nb.models.detector import Detector, classes_of
 from vurf_nb.models.grounder import Grounder
 from vurf_nb.modules.answering import FrameBudget
 from vurf_nb.modules.tracking.counting import ask_number, at_one_time, number_in
@@ -39,7 +39,7 @@ def track(
     """
     if not any(letter.isalpha() for letter in query):
         raise VurfError(f'TRACK needs the name of a thing, such as "person", not {query!r}.')
-    queries = read_queries(query, getattr(detector, "classes", None))
+    queries = read_queries(query, classes_of(detector))
     if unknown := [part.noun for part in queries if not part.labels]:
         reply = ask_number(vlm, video, query, "distinct", frames)
         note(

@@ -6,7 +6,7 @@ import numpy as np
 
 from vurf_nb.media.tracks import Track
 from vurf_nb.media.video import Video
-from vurf_nb.models.detector import Detector
+from vurf_nb.models.detector import Detector, classes_of
 from vurf_nb.models.grounder import Grounder
 from vurf_nb.modules.tracking import appearance, conditions, joining, vetting
 from vurf_nb.modules.tracking import boxes as geometry
@@ -29,7 +29,7 @@ def follow(
     portraits = Portraits(video, grounder)
     asked = [label for query in queries for label in (*query.labels, *query.mounts)]
     # Every class is followed, since an object may be mistaken for another in some frames.
-    labels = getattr(detector, "classes", None) or tuple(dict.fromkeys(asked))
+    labels = classes_of(detector) or tuple(dict.fromkeys(asked))
     linked = link(scan(video, detector, labels, asked, fps))
     trails = [trail for trail in linked if _may_matter(trail, asked)]
     trails = joining.join_missed(trails, 1 / min(fps, video.fps))

@@ -73,6 +73,7 @@ def scan(
         if keyframe:
             camera_shift, cut = _advance(keyframe, time_s, before, grey)
             pan, shot = pan + camera_shift, shot + cut
+            duty = "detect" if cut else duty
         if duty == "detect" or (duty == "if fast" and keyframe and _is_fast(keyframe, asked)):
             if keyframe:
                 yield keyframe

@@ -14,6 +14,7 @@ LONGEST_GAP_S = 1.5
 """An object that is unseen for longer than this is out of view, and gets no box."""
 
 _SPEED_WINDOW_S = 0.7
+_INSTANT_S = 1e-4
 
 
 def kinship(first: Mapping[str, float], second: Mapping[str, float]) -> float:
@@ -109,6 +110,9 @@ class Trail:
     def absorb(self, later: "Trail") -> None:
         """Take a later trail of the same object."""
         new = [row for row in later.sighted if row[0] > self.end_s]
+        if later.first.shot != self.last.shot and later.start_s - self.end_s < LONGEST_GAP_S:
+            # At a cut the box jumps; it does not slide.
+            self.extend(np.array([[later.start_s - _INSTANT_S, *self.boxes[-1]]]))
         self.extend(later.rows[later.rows[:, 0] > self.end_s])
         self.sighted += new
         self.votes.update({k: v * len(new) / len(later.sighted) for k, v in later.votes.items()})
