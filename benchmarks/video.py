@@ -82,7 +82,7 @@ def sampling(videos: Path, scratch: Path) -> Iterator[str]:
     long = [repeated(videos / f"{name}.mp4", 10, scratch) for name in ("room_01", "shelf_01")]
     for path in short + long:
         pair = sample_with_ours, sample_with_decord
-        laps = [[seconds(lambda: way(path)) for way in pair] for _ in range(5)]  # noqa: B023
+        laps = [[seconds(lambda: way(path)) for way in pair] for _ in range(3)]  # noqa: B023
         ours, theirs = map(median, zip(*laps, strict=True))
         yield f"| {path.stem} | {ours:.2f} | {theirs:.2f} | {ours / theirs:.2f} |"
 

@@ -207,11 +207,15 @@ def test_a_stand_in_outlines_a_cup_when_the_default_cannot_be_had(data, monkeypa
         return real(name)
 
     image = Video(data / "videos" / "table_01.mp4").frame_at(0)[230:600, 780:1090]
-    red = (image[..., 0] > 140) & (image[..., 1] < 75)
-    left, top, width, height = cv2.boundingRect(cv2.erode(np.uint8(red), np.ones((5, 5))))
-    box = left, top, left + width, top + height
-    assert iou(model_for(MaskModel, resolve()).mask(image, box) > 0.5, red) > 0.85
+    red = np.uint8((image[..., 0] > 140) & (image[..., 1] < 75))
+    edge = max(
+        cv2.findContours(red, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=cv2.contourArea
+    )
+    cup = cv2.fillConvexPoly(np.zeros_like(red), cv2.convexHull(edge), 1) > 0
+    box, boxed = (50, 60, 220, 316), np.zeros_like(cup)
+    boxed[60:316, 50:220] = True
+    assert iou(model_for(MaskModel, resolve()).mask(image, box) > 0.5, cup) > 0.9
     monkeypatch.setattr(mask_loader, "model_config", config)
     with pytest.warns(VurfWarning, match="rougher masks"):
         rough = model_for(MaskModel, resolve()).mask(image, box)
-    assert iou(cv2.resize(rough, red.shape[::-1]) > 0, red) > 0.8
+    assert iou(cv2.resize(rough, cup.shape[::-1]) > 0, cup) > iou(boxed, cup) + 0.05
