@@ -54,14 +54,22 @@ def test_a_long_hidden_car_is_one_car_with_no_box_meanwhile():
 
 @pytest.mark.parametrize(("label", "count"), [("car", 2), ("person", 1)])
 def test_a_lookalike_at_the_edge_is_a_new_car_but_the_same_person(label, count):
-    visits = [Block("red", [(t, -60, 60), (t + 2, 330, 60)]) for t in (0, 4)]
+    visits = [Block("red", [(t, -60, 60), (t + 1, 100, 60), (t + 2, -60, 60)]) for t in (0, 4)]
     step = tracked(scene(visits, 6), label, ColourDetector(red=label))
     assert len(step.value) == count
     assert any("taken to be returns" in note for note in step.notes) == (count == 1)
 
 
+def test_lookalikes_on_a_conveyor_are_each_counted():
+    passing = [Block("red", [(t, -60, 60), (t + 2, 330, 60)]) for t in (0, 2.5, 5)]
+    assert len(tracked(scene(passing, 7), "cups", ColourDetector(red="cup")).value) == 3
+
+
 def test_someone_in_other_clothes_is_someone_else():
-    visits = [Block(c, [(t, -60, 60), (t + 2, 330, 60)]) for c, t in (("red", 0), ("blue", 3))]
+    visits = [
+        Block(c, [(t, -60, 60), (t + 1, 100, 60), (t + 2, -60, 60)])
+        for c, t in (("red", 0), ("blue", 3))
+    ]
     detector = ColourDetector(red="person", blue="person")
     assert len(tracked(scene(visits, 5), "people", detector).value) == 2
 

@@ -14,10 +14,10 @@ _HANDOVER_S = 0.7
 _COASTING_S = 1.0
 _STEP_AHEAD_S = 0.3
 _REMEMBERED = 40
-_COST_OF_A_SIDE = 0.3
-_ONE_OBJECT_FEWER = 1.0
+_COST_OF_A_SIDE = 0.3  # For each of its own sides that an object is found from where expected.
+_ONE_OBJECT_FEWER = 1.0  # So that two doubtful joins beat a good one that strands a trail.
 _SAME_COLOURS = 0.85
-_SAME_PORTRAIT = 0.94
+_SAME_PORTRAIT = 0.94  # With SigLIP, two people in the same colours reach about 0.92.
 _GLIMPSE_S = 0.4
 _GLIMPSE_MERIT = 0.2
 
@@ -51,8 +51,11 @@ def join_returns(trails: Sequence[Trail], portraits: Portraits) -> list[Trail]:
 
 def _may_return(earlier: Trail, later: Trail) -> bool:
     vehicle = any(earlier.share([label]) > 0.1 for label in VEHICLES)
-    apart = later.start_s > earlier.end_s
-    return apart and not vehicle and float(earlier.look @ later.look) > _SAME_COLOURS
+    if vehicle or later.start_s <= earlier.end_s or earlier.look @ later.look < _SAME_COLOURS:
+        return False
+    # Out at one side and in at the opposite one is a stream of lookalikes, as on a conveyor.
+    stream = (_exits(earlier) & np.roll(_entrances(later), 2)).any()
+    return not stream or earlier.last.shot != later.first.shot
 
 
 def _unbroken_merit(earlier: Trail, later: Trail) -> float:
@@ -73,6 +76,7 @@ def _is_glimpse_of_other(earlier: Trail, later: Trail) -> bool:
 
 
 def _likeness(earlier: Trail, later: Trail) -> float:
+    """Credit for colours and label, less the cost of the jump in place, size and time."""
     sameness = float(earlier.look @ later.look)
     merit = 4 * min(sameness - 0.65, 0.3) + 0.4 * (kinship(earlier.votes, later.votes) - 1)
     if merit <= 0:
@@ -86,24 +90,25 @@ def _likeness(earlier: Trail, later: Trail) -> float:
     guesses += [earlier.velocity() * coasted_s, later.velocity(at_start=True) * coasted_s]
     missed_by = geometry.distance(geometry.shifted(lost, np.array(guesses)), found).min()
     growth = np.log(geometry.size_ratio(lost, found))
-    through_edges = _leaves(earlier) + _enters(later)
+    through_edges = int(_exits(earlier).any()) + int(_entrances(later).any())
     merit -= _COST_OF_A_SIDE * missed_by + 0.5 * growth + 0.15 * np.log1p(gap_s)
     return float(merit - through_edges * (0.3 + gap_s))
 
 
-def _leaves(trail: Trail) -> bool:
+def _exits(trail: Trail) -> np.ndarray:
     return _heads_out(trail, trail.boxes[-1], trail.velocity())
 
 
-def _enters(trail: Trail) -> bool:
+def _entrances(trail: Trail) -> np.ndarray:
     return _heads_out(trail, trail.boxes[0], -trail.velocity(at_start=True))
 
 
-def _heads_out(trail: Trail, box: np.ndarray, velocity: np.ndarray) -> bool:
+def _heads_out(trail: Trail, box: np.ndarray, velocity: np.ndarray) -> np.ndarray:
+    """Whether it is on its way through the left, top, right and bottom edge."""
     room = geometry.extent(box)
     soon = geometry.shifted(box, np.clip(velocity * _STEP_AHEAD_S, -room, room))
     outward = np.concatenate([-velocity, velocity]) > 0.25 * np.sqrt(geometry.area(box))
-    return bool((geometry.edges_touched(soon, trail.picture) & outward).any())
+    return geometry.edges_touched(soon, trail.picture) & outward
 
 
 def _successions(trails: Sequence[Trail], longest_gap_s: float) -> list[tuple[int, int]]:
