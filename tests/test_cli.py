@@ -56,11 +56,13 @@ def test_eval_writes_results_and_reports_on_them_later(vurf, tmp_path):
 
 
 def test_graph_is_described_or_run(vurf, tmp_path):
-    assert "?" in vurf("graph", "room")[1]
-    table = tmp_path / "answers.csv"
-    status, _, _ = vurf("graph", "room", "rgb.mp4", "--end", "1.5", "--csv", table, reply="no")
-    assert status == 0
-    assert len({row.text("frame") for row in read_rows(table, ["frame"])}) == 2
+    config, table = tmp_path / "graph.json", tmp_path / "answers.csv"
+    chain = {"NODE": [1, 2], "EDGE": {"1": [2]}}
+    config.write_text(json.dumps({"CHAIN": chain, "QUESTIONS": {"1": "Who?", "2": "Why?"}}))
+    assert vurf("graph", config)[1] == "1: Who?\n2: Why? [sees 1]\n"
+    status, printed, _ = vurf("graph", config, "rgb.mp4", "--end=1.5", "--csv", table, reply="Rain")
+    assert (status, "Rain" in printed) == (0, True)
+    assert [row.text("answer") for row in read_rows(table, ["answer"])] == ["Rain"] * 4
 
 
 def test_cache_is_shown_and_cleared(vurf):
