@@ -56,7 +56,7 @@ def test_a_killed_run_resumes_with_nothing_lost_or_repeated(evaluate, session, c
     questions = write_set(out.with_name("questions.jsonl"))
     killed = subprocess.run([sys.executable, "-c", KILLED, questions, clips, out], cwd=REPOSITORY)
     assert killed.returncode == -signal.SIGKILL
-    assert len(vurf.load_report(out).results) == 4
+    assert vurf.load_report(out).notes == ["direct is unfinished: 4 of 6 questions."]
     with out.open("a") as file:
         file.write('{"id": "half a li')
     report = evaluate("direct", out=out, cache=False)

@@ -34,7 +34,8 @@ class Job:
         session: Session,
         cache: bool,
     ) -> None:
-        self._file, self._most_rounds = file, max(method.example_rounds for method in methods)
+        self._file, self._questions = file, len(cases)
+        self._most_rounds = max(method.example_rounds for method in methods)
         stored = {r.key: r for r in file.results.values() if r.status not in UNSCORED}
         begun = {result.method for result in stored.values()}
         self._sessions = {m.name: self._prepare(m, session, m.name in begun) for m in methods}
@@ -87,7 +88,7 @@ class Job:
         if begun:
             earlier = self._file.setups.get(method.name, {})
             provenance.check_resumable(earlier, setup, self._file.path)
-        self._file.add_setup(setup)
+        self._file.add_setup(setup | {"questions": self._questions})
         if not method.example_rounds:
             return session
         # Kept with the results, so that a resumed run plans from the same examples.

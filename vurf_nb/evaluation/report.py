@@ -1,5 +1,6 @@
 """The outcome of an evaluation."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, fields
 from pathlib import Path
@@ -140,7 +141,14 @@ def load_report(path: str | Path) -> Report:
     if not file.results:
         raise DataFileError(f"{path} holds no results yet.")
     methods = [*file.setups, *(result.method for result in file.results.values())]
-    return Report(file, file.results.values(), dict.fromkeys(methods, default_session()))
+    done = Counter(result.method for result in file.results.values())
+    unfinished = [
+        f"{name} is unfinished: {done[name]} of {setup['questions']} questions."
+        for name, setup in file.setups.items()
+        if done[name] < setup.get("questions", 0)
+    ]
+    sessions = dict.fromkeys(methods, default_session())
+    return Report(file, file.results.values(), sessions, unfinished)
 
 
 def _position(result: Result) -> object:
