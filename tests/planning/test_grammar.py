@@ -108,6 +108,18 @@ def test_a_large_model_is_free_and_a_small_one_copies():
     assert not allows(large, SOUND.partition("\n")[2])
 
 
+def test_a_pronoun_gives_way_only_to_the_subject():
+    grammar = grammar_for("What does the tall clown do after he trips?")
+    queries = ["he trips", "the tall clown trips", "the tall clown do after he trips", "the trips"]
+    allowed = [
+        allows(
+            grammar, SOUND.replace("the clown", "the tall clown").replace("the bell rings", query)
+        )
+        for query in queries
+    ]
+    assert allowed == [True, True, False, False]
+
+
 def test_stated_times_are_filled_in_and_keep_their_order():
     grammar = grammar_for("Who waves between three and twenty-five seconds?")
     program = 'PART=TRIM(video=VIDEO,start="{}s",end="{}s")\nANSWER=VQA(video=PART,question="Who?")'

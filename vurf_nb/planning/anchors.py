@@ -5,7 +5,9 @@ follows "after".
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import product
 
 from vurf_nb.language.program import Statement
 from vurf_nb.planning.phrases import Phrase, Slot
@@ -18,58 +20,82 @@ Frame = tuple[str | None, ...]
 """A text's fixed parts, with None for each run of copied words."""
 
 Way = tuple[str | tuple[int, ...], ...]
-"""A text's fixed parts, and for each run of copied words, the places where it may start."""
+"""A text's fixed parts, and for its last run of copied words, the places where it may start."""
 
 _LEAST_TRUST = 0.25
 _SHARE_OF_BEST = 0.5
+_MOST_WORDS_IN_EARLIER_RUN = 5
+
+
+@dataclass
+class _Surroundings:
+    """What the examples have before a run, and the words that they have after it."""
+
+    leads: Counter[Lead] = field(default_factory=Counter)
+    followers: set[str] = field(default_factory=set)
 
 
 class Anchors:
     def __init__(self, shots: Sequence[Shot]) -> None:
         self._uses = Counter(lead for shot in shots for lead in _all_leads(shot.instruction))
-        self._starts: dict[object, dict[Frame, list[Counter[Lead]]]] = defaultdict(dict)
+        self._seen: dict[object, dict[Frame, list[_Surroundings]]] = defaultdict(dict)
         for shot in shots:
             for step, name, shape in shot.literals:
                 runs = [part for part in shape if isinstance(part, Slot) and part.kind == "words"]
                 if runs and isinstance(step.arguments[name], str):
-                    frames = self._starts[_role(shot, step, name)]
-                    counts = frames.setdefault(_frame(shape), [Counter() for _ in runs])
-                    for count, run in zip(counts, runs, strict=True):
-                        leads = _leads(shot.instruction, run.first)
-                        # A run that is joined to an earlier one needs the longer lead: "after he".
-                        count.update(leads if run is runs[0] else leads[-1:])
+                    frames = self._seen[_role(shot, step, name)]
+                    seen = frames.setdefault(_frame(shape), [_Surroundings() for _ in runs])
+                    _record(seen, runs, shot.instruction)
 
     def ways(self, shot: Shot, step: Statement, name: str, instruction: Phrase) -> list[Way]:
         """How this argument may be written. With no known lead, any words may be copied."""
-        value, places = step.arguments[name], range(len(instruction.words))
-        frames = self._starts.get(_role(shot, step, name), {}) if isinstance(value, str) else {}
-        trusts = {
-            frame: [[self._trust(count, instruction, at) for at in places] for count in counts]
-            for frame, counts in frames.items()
-        }
-        best = max((max(runs[-1], default=0) for runs in trusts.values()), default=0)
-        if best < _LEAST_TRUST:
-            own = next(shape for s, n, shape in shot.literals if s is step and n == name)
-            return [
-                tuple(tuple(places) if part is None else part for part in _one_run(_frame(own)))
-            ]
+        is_text = isinstance(step.arguments[name], str)
+        frames = self._seen.get(_role(shot, step, name), {}) if is_text else {}
+        trusts = {frame: self._trusts(seen[-1], instruction) for frame, seen in frames.items()}
+        best = max(map(max, trusts.values()), default=0)
+        ways: list[Way] = []
+        for frame, its_trusts in trusts.items():
+            if max(its_trusts) >= max(_LEAST_TRUST, _SHARE_OF_BEST * best):
+                starts = _likely(its_trusts)
+                earlier = (self._spans(seen, instruction, starts[0]) for seen in frames[frame][:-1])
+                ways += [_filled(frame, [*texts, starts]) for texts in product(*earlier)]
+        own = next(shape for s, n, shape in shot.literals if s is step and n == name)
+        return ways or [_filled(_one_run(_frame(own)), [tuple(range(len(instruction.words)))])]
+
+    def _spans(self, seen: _Surroundings, instruction: Phrase, before: int) -> Iterator[str]:
+        """A run ahead of the last, such as the subject that stands in for "he".
+
+        It needs a known end as well, or the model runs on into the rest of the question.
+        """
+        words = instruction.words
+        for first in _likely(self._trusts(seen, instruction)):
+            places = range(first + 1, min(before, first + _MOST_WORDS_IN_EARLIER_RUN + 1))
+            if end := next((at for at in places if instruction.stems[at] in seen.followers), None):
+                yield instruction.text[words[first].start : words[end - 1].end]
+
+    def _trusts(self, seen: _Surroundings, instruction: Phrase) -> list[float]:
+        """For each place, how often what stands before it led into such a run."""
         return [
-            _way(frame, runs)
-            for frame, runs in trusts.items()
-            if max(runs[-1]) >= max(_LEAST_TRUST, _SHARE_OF_BEST * best)
+            max(seen.leads[lead] / (self._uses[lead] + 1) for lead in _leads(instruction, place))
+            for place in range(len(instruction.words))
         ]
 
-    def _trust(self, count: Counter[Lead], instruction: Phrase, place: int) -> float:
-        """How often what stands before this place led into such a text."""
-        return max(count[lead] / (self._uses[lead] + 1) for lead in _leads(instruction, place))
+
+def _record(seen: list[_Surroundings], runs: list[Slot], instruction: Phrase) -> None:
+    for surroundings, run in zip(seen, runs, strict=True):
+        leads = _leads(instruction, run.first)
+        # A run that is joined to an earlier one needs the longer lead: "after he".
+        surroundings.leads.update(leads if run is runs[0] else leads[-1:])
+        surroundings.followers.update(instruction.stems[run.last + 1 : run.last + 2])
 
 
-def _way(frame: Frame, runs: list[list[float]]) -> Way:
-    starts = (
-        tuple(at for at, trust in enumerate(run) if trust >= _SHARE_OF_BEST * max(run))
-        for run in runs
-    )
-    return tuple(next(starts) if part is None else part for part in frame)
+def _likely(trusts: list[float]) -> tuple[int, ...]:
+    return tuple(at for at, trust in enumerate(trusts) if trust >= _SHARE_OF_BEST * max(trusts))
+
+
+def _filled(frame: Frame, runs: Sequence[str | tuple[int, ...]]) -> Way:
+    rest = iter(runs)
+    return tuple(next(rest) if part is None else part for part in frame)
 
 
 def _role(shot: Shot, step: Statement, name: str) -> tuple[str, str, str, int]:
