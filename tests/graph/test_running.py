@@ -108,6 +108,7 @@ class Recording(ScriptedChat):
             False,
         ),
         ({"keys": [["GO_LEFT", "GO_ON"], ["KEEP", "STOP"]]}, "GO_ON", "GO_ON", True),
+        ({}, "A: A van.", "A van.", False),
         ({}, " ", "", True),
         ({}, Reply("It is a", truncated=True), "It is a", True),
     ],

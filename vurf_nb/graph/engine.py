@@ -15,7 +15,7 @@ from vurf_nb.graph.job import Job
 from vurf_nb.graph.pictures import FrameReader, close_up
 from vurf_nb.graph.programs import answer_by_program
 from vurf_nb.graph.scheduler import schedule
-from vurf_nb.graph.wording import allowed_form, constraint_for, prompt_for
+from vurf_nb.graph.wording import allowed_form, constraint_for, prompt_for, without_echo
 from vurf_nb.models.chat import Message, VisionLanguageModel, converse
 from vurf_nb.models.roles import identity_of, model_for
 from vurf_nb.runtime.fingerprint import package_stamp
@@ -133,7 +133,7 @@ class Engine:
                 max_tokens=question.max_tokens,
                 constraint=constraint_for(question),
             )
-            text = clean(reply.text)
+            text = without_echo(clean(reply.text), question)
             allowed = allowed_form(text, question)
             if not text:
                 note("The model gave an empty answer.")

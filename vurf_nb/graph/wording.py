@@ -62,6 +62,11 @@ def allowed_form(text: str, question: Question) -> str | None:
     return text
 
 
+def without_echo(reply: str, question: Question) -> str:
+    """A small model copies the "A:" of the pairs in its context."""
+    return reply if question.answers else reply.removeprefix("A:").strip()
+
+
 def keys_in(text: str, keys: Sequence[str]) -> list[str]:
     """The keys that `text` names. "keep" or "stop" in prose counts only if none is as written."""
     exact = [key for key in keys if re.search(_pattern(key), text)]

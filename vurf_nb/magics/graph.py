@@ -64,12 +64,12 @@ def run(line: str, shell: Any) -> None:
             keep(estimate := graph.estimate(video, **choices))
             print(estimate)
             return
-        graph.last_run = None
+        earlier = graph.last_run
         try:
             with listen(view.follow), live_output() if view.is_static else nullcontext():
                 graph.run(video, **choices)
         finally:
-            if graph.last_run:
+            if graph.last_run and graph.last_run is not earlier:
                 keep(graph.last_run)
                 view.show_run(graph.last_run)
     if flags["csv"] and graph.last_run:
