@@ -60,6 +60,12 @@ def test_a_lookalike_at_the_edge_is_a_new_car_but_the_same_person(label, count):
     assert any("taken to be returns" in note for note in step.notes) == (count == 1)
 
 
+def test_there_is_no_box_while_a_dog_is_briefly_out_of_the_picture():
+    dog = Block("red", [(0, 150, 60), (1, 325, 60), (1.7, 325, 60), (2.7, 150, 60), (3, 150, 60)])
+    (track,) = tracked(scene([dog], 3), "dog", ColourDetector(red="dog")).value
+    assert [track.box_at(t) is not None for t in (0.5, 1.35, 2.2)] == [True, False, True]
+
+
 def test_lookalikes_on_a_conveyor_are_each_counted():
     passing = [Block("red", [(t, -60, 60), (t + 2, 330, 60)]) for t in (0, 2.5, 5)]
     assert len(tracked(scene(passing, 7), "cups", ColourDetector(red="cup")).value) == 3

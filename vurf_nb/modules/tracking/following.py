@@ -45,7 +45,9 @@ def follow(
 
 def _as_track(number: int, label: str, trail: Trail, video: Video, fps: float) -> Track:
     """In source pixels, with a row of NaN for each time out of view."""
-    breaks = np.flatnonzero(np.diff(trail.rows[:, 0]) > max(LONGEST_GAP_S, 1 / fps)) + 1
+    gaps_s, step_s = np.diff(trail.rows[:, 0]), 1 / min(fps, video.fps)
+    outside = np.isin(trail.rows[:-1, 0], trail.exits_s) & (gaps_s > 1.1 * step_s)
+    breaks = np.flatnonzero(outside | (gaps_s > max(LONGEST_GAP_S, step_s))) + 1
     pieces = []
     for rows in np.split(trail.rows, breaks):
         pieces += [_with_margins(rows, video, fps), np.full((1, 5), np.nan)]

@@ -134,6 +134,9 @@ def _join(trails: Sequence[Trail], merit: Merit, longest_gap_s: float = np.inf) 
             fleeting = min(len(trails[i].sighted) for i in (earlier, later)) == 1
             merits[later, earlier] = worth + (0 if fleeting else _ONE_OBJECT_FEWER)
     before = _best_pairing(merits, len(trails)) if merits else {}
+    for later, earlier in before.items():
+        if _exits(trails[earlier]).any() and _entrances(trails[later]).any():
+            trails[earlier].exits_s.append(trails[earlier].end_s)
     objects: dict[int, Trail] = {}
     for index in sorted(range(len(trails)), key=lambda index: trails[index].start_s):
         objects[index] = objects[before[index]] if index in before else trails[index]

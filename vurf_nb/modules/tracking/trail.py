@@ -35,7 +35,8 @@ class Moment:
 class Trail:
     """`rows` are a time and a box, in scanned pixels. `votes` sum its sightings' label scores.
 
-    `travel` is how far it has moved over the ground, in its own widths and heights.
+    `travel` is how far it has moved over the ground, in its own widths and heights, and `reach`
+    the farthest that has been. `exits_s` are the times when it left the picture, to come back.
     """
 
     picture: tuple[int, int]
@@ -47,6 +48,7 @@ class Trail:
     look_sum: np.ndarray = field(default_factory=lambda: np.zeros(1))
     travel: np.ndarray = field(default_factory=lambda: np.zeros(2))
     reach: float = 0.0
+    exits_s: list[float] = field(default_factory=list)
     _buffer: np.ndarray = field(default_factory=lambda: np.empty((0, 5)))
 
     @classmethod
@@ -115,6 +117,7 @@ class Trail:
             self.extend(np.array([[later.start_s - _INSTANT_S, *self.boxes[-1]]]))
         self.extend(later.rows[later.rows[:, 0] > self.end_s])
         self.sighted += new
+        self.exits_s += later.exits_s
         self.votes.update({k: v * len(new) / len(later.sighted) for k, v in later.votes.items()})
         self.look_sum = self.look_sum + later.look_sum
         self.reach, self.last = max(self.reach, later.reach), later.last
