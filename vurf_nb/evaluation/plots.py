@@ -53,7 +53,7 @@ def draw(by_method: ByMethod, setups: Mapping[str, Any]) -> Plot:
             _by_kind(axes["kinds"], kinds, colours)
         if "iou" in axes:
             _recall(axes["iou"], ious, colours)
-        if len(axes) > 1:
+        if len(axes) > 1 and len(scores) > 1:
             keys = [Patch(color=colours[method]) for method in scores]
             figure.legend(keys, list(scores), loc="outside lower center", ncols=4, frameon=False)
     return figure
@@ -71,7 +71,8 @@ def _overall(axes: Axes, scores: Mapping[str, Estimate], colours: Mapping[str, s
     axes.barh(
         names, values, 0.6, xerr=errors, color=[colours[m] for m in scores], error_kw=_WHISKERS
     )
-    axes.invert_yaxis()
+    margin = max(0.5, 2 - len(scores) / 2)  # Or a lone bar fills the panel.
+    axes.set_ylim(len(scores) - 1 + margin, -margin)
     axes.set(xlim=(0, 1), title="Accuracy (95% CI)")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
 
