@@ -90,3 +90,13 @@ def test_the_tuned_and_the_plain_grounder_agree(frame):
     assert (tuned.embed_images([frame]) @ plain.embed_images([frame]).T).item() > 0.99
     assert (tuned.embed_texts(texts) @ tuned.embed_images([frame])[0]).argmax() == 0
     residency.unload_all()
+
+
+@pytest.mark.parametrize("planner", ["", TINY])
+def test_a_small_model_picks_the_option_that_the_text_supports(planner):
+    said = "The ferry to Tromso leaves at noon, and the captain is called Ingrid."
+    program = f'A=ANALYSE(transcript="{said}",query="Who is the captain?")'
+    run = vurf.Session(planner=planner).run(
+        program, "sample:park", options=["John", "Mary", "Ingrid"]
+    )
+    assert run.choice == 2 and run.steps[0].evidence[0].probabilities[2] > 0.8

@@ -36,10 +36,12 @@ def test_times(text, seconds):
         ('TRIM(VIDEO,0,"1:00")', (0, 20), True),
         ("TRIM_AFTER(VIDEO,[0.2,0.4])", (8, 20), False),
         ("TRIMAFTER(VIDEO,[0.2,0.4],seconds=3)", (8, 11), False),
-        ("TRIM_AFTER(VIDEO,[0.5,1])", (19, 20), True),
+        ("TRIM_AFTER(VIDEO,[0.5,1])", (10, 20), True),
+        ("TRIM_AFTER(VIDEO,[1,1])", (19, 20), True),
         ("TRIM_BEFORE(VIDEO,[0.2,0.4])", (0, 4), False),
         ("TRIM_BEFORE(VIDEO,[0.2,0.4],seconds=3)", (1, 4), False),
-        ("TRIMBEFORE(VIDEO,[0,0.4])", (0, 1), True),
+        ("TRIMBEFORE(VIDEO,[0,0.4])", (0, 8), True),
+        ("TRIM_BEFORE(VIDEO,[0,0])", (0, 1), True),
     ],
 )
 def test_what_a_trim_keeps(clip, call, kept, noted):

@@ -3,12 +3,14 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
 import numpy as np
 
 from vurf_nb.models.roles import role
 from vurf_nb.support.events import ModelCall, emit
+
+SMALL_MODEL_PARAMETERS = 1.5e9
 
 
 @dataclass(frozen=True)
@@ -53,12 +55,19 @@ class ChatModel(Protocol):
 
     A model may ignore `constraint`, so callers also state it in the prompt and check the reply.
     Optional attributes: `name`; `identity` (see `roles.identity_of`); `concurrency`, how many
-    threads may call at one time; and `parameter_count`, since a small planner is held tighter.
+    threads may call at one time; and `parameter_count`, for `is_small`.
     """
 
     def chat(
         self, messages: Sequence[Message], *, max_tokens: int, constraint: Constraint | None = None
     ) -> Reply: ...
+
+
+@runtime_checkable
+class Scorer(Protocol):
+    """A chat model that can also say how likely it is to begin its reply with a given text."""
+
+    def log_likelihoods(self, prompt: str, replies: Sequence[str]) -> list[float]: ...
 
 
 @role("planner", "vurf_nb.models.backends.chat_loader:load_planner")
@@ -85,6 +94,11 @@ def converse(
     tokens = reply.prompt_tokens, reply.reply_tokens
     emit(ModelCall(model_name(model), as_text(messages), reply.text, seconds, *tokens))
     return reply
+
+
+def is_small(model: object) -> bool:
+    """Such a model copies well and reasons badly, so it is asked in other ways."""
+    return getattr(model, "parameter_count", SMALL_MODEL_PARAMETERS) < SMALL_MODEL_PARAMETERS
 
 
 def model_name(model: object) -> str:

@@ -1,13 +1,25 @@
 """Putting a question to a chat model: open, yes or no, or among options."""
 
 import re
+import time
 from collections.abc import Sequence
 
 import numpy as np
 
 from vurf_nb.media.evidence import OptionScores
-from vurf_nb.models.chat import ChatModel, Constraint, Grammar, Message, OneOf, Reply, converse
-from vurf_nb.support.events import attach, note
+from vurf_nb.models.chat import (
+    ChatModel,
+    Constraint,
+    Grammar,
+    Message,
+    OneOf,
+    Reply,
+    Scorer,
+    converse,
+    is_small,
+    model_name,
+)
+from vurf_nb.support.events import ModelCall, attach, emit, note
 from vurf_nb.support.options import checked_options, lettered, letters, match_reply, words
 from vurf_nb.support.templates import render
 
@@ -39,6 +51,9 @@ def answer(
         return converse(model, messages, max_tokens=MAX_ANSWER_TOKENS, constraint=constraint)
 
     if listed := checked_options(options):
+        if context and not len(images) and isinstance(model, Scorer) and is_small(model):
+            reply = _most_supported(model, context, question, listed)
+            return _chosen(reply, listed, listed.index(reply.text))
         reply = ask("answer_options", OneOf(letters(listed)), options=lettered(listed))
         return _chosen(reply, listed, match_reply(reply.text, listed))
     if _POLAR.fullmatch(question.strip()):
@@ -52,6 +67,21 @@ def answer(
     if not reply.text.strip():
         note("The model gave an empty answer.")
     return reply.text.strip()
+
+
+def _most_supported(model: Scorer, context: str, question: str, options: tuple[str, ...]) -> Reply:
+    """The option that `context` makes likelier by the most.
+
+    Given text alone, a small model picks letters at about chance, though it can complete an answer
+    from what it read. Dividing by the likelihood without the context takes out its liking for
+    short and common words (Holtzman et al., 2021).
+    """
+    started, prompt = time.perf_counter(), f"{context}\n\n{question}"
+    replies = [option[0].upper() + option[1:] for option in options]
+    gains = np.subtract(*(model.log_likelihoods(asked, replies) for asked in (prompt, question)))
+    chances, best = np.exp(gains - np.logaddexp.reduce(gains)), options[int(gains.argmax())]
+    emit(ModelCall(model_name(model), prompt, best, time.perf_counter() - started))
+    return Reply(best, probabilities=tuple(chances.tolist()))
 
 
 def _chosen(reply: Reply, options: tuple[str, ...], index: int | None) -> str:

@@ -88,13 +88,13 @@ def get_time_index(video: Video, time: str) -> float:
 def trim_after(video: Video, interval: Interval | list, seconds: Seconds | None = None) -> Video:
     """What follows the interval.
 
-    `seconds` keeps only that much. The clip is never empty: if less than a second follows, it is
-    the last second. `interval` may also be a list of two fractions.
+    `seconds` keeps only that much. The clip is never empty: if less than a second follows, the
+    interval is kept too. `interval` may also be a list of two fractions.
     """
-    start_s = max(video.start_s, _span_s(video, interval)[1])
+    event_s, start_s = (max(video.start_s, edge) for edge in _span_s(video, interval))
     if start_s > video.end_s - SHORTEST_CLIP_S:
-        note("Less than a second follows the interval, so the last second is used.")
-        start_s = video.end_s - SHORTEST_CLIP_S
+        note("Less than a second follows the interval, so the interval itself is kept too.")
+        start_s = min(event_s, video.end_s - SHORTEST_CLIP_S)
     return _window(video, start_s, start_s + (seconds or video.duration + SHORTEST_CLIP_S))
 
 
@@ -102,13 +102,13 @@ def trim_after(video: Video, interval: Interval | list, seconds: Seconds | None 
 def trim_before(video: Video, interval: Interval | list, seconds: Seconds | None = None) -> Video:
     """What precedes the interval.
 
-    `seconds` keeps only that much. The clip is never empty: if less than a second precedes, it is
-    the first second. `interval` may also be a list of two fractions.
+    `seconds` keeps only that much. The clip is never empty: if less than a second precedes, the
+    interval is kept too. `interval` may also be a list of two fractions.
     """
-    end_s = min(video.end_s, _span_s(video, interval)[0])
+    end_s, event_s = (min(video.end_s, edge) for edge in _span_s(video, interval))
     if end_s < video.start_s + SHORTEST_CLIP_S:
-        note("Less than a second precedes the interval, so the first second is used.")
-        end_s = video.start_s + SHORTEST_CLIP_S
+        note("Less than a second precedes the interval, so the interval itself is kept too.")
+        end_s = max(event_s, video.start_s + SHORTEST_CLIP_S)
     return _window(video, end_s - (seconds or video.duration + SHORTEST_CLIP_S), end_s)
 
 

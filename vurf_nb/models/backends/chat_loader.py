@@ -47,6 +47,11 @@ class LocalChat:
     def chat(
         self, messages: Sequence[Message], *, max_tokens: int, constraint: Constraint | None = None
     ) -> Reply:
+        return self._path().chat(messages, max_tokens=max_tokens, constraint=constraint)
+
+    def log_likelihoods(self, prompt: str, replies: Sequence[str]) -> list[float]:
+        return self._path().log_likelihoods(prompt, replies)
+
+    def _path(self) -> smolvlm.Int8SmolVLM | TransformersChat:
         tuned = takes_int8(self.name, self._settings, smolvlm.supports)
-        model = (smolvlm.Int8SmolVLM if tuned else TransformersChat)(self.name, self._settings)
-        return model.chat(messages, max_tokens=max_tokens, constraint=constraint)
+        return (smolvlm.Int8SmolVLM if tuned else TransformersChat)(self.name, self._settings)

@@ -71,6 +71,12 @@ def choice_probabilities(logits: np.ndarray, starts: list[list[int]]) -> tuple[f
     return tuple(np.exp(scores - np.logaddexp.reduce(scores)).tolist())
 
 
+def log_likelihood(logits: np.ndarray, tokens: Sequence[int]) -> float:
+    """Of `tokens`, given the row of logits before each."""
+    picked = logits[np.arange(len(tokens)), tokens]
+    return float((picked - np.logaddexp.reduce(logits, axis=1)).sum())
+
+
 def as_listed(text: str, constraint: Constraint | None) -> str:
     """The reply, spelt as the constraint's choice is."""
     text = text.strip()

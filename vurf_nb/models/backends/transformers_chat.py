@@ -60,6 +60,19 @@ class TransformersChat(TorchBackend):
                 constraints.as_listed(text, constraint), truncated, None, length, len(tokens)
             )
 
+    def log_likelihoods(self, prompt: str, replies: Sequence[str]) -> list[float]:
+        with self.running() as loaded:
+            tokenizer, scores = getattr(loaded.processor, "tokenizer", loaded.processor), []
+            text = self._prompt(loaded, tokenizer, [Message("user", prompt)])
+            asked = self._inputs(loaded, tokenizer, text, [])["input_ids"]
+            for reply in replies:
+                said = " " * text.endswith(":") + _defused(reply, tokenizer)
+                tokens = tokenizer.encode(said, add_special_tokens=False)
+                whole = asked.new_tensor([asked[0].tolist() + tokens])
+                logits = loaded.model(input_ids=whole).logits[0, -len(tokens) - 1 : -1]
+                scores.append(constraints.log_likelihood(logits.float().cpu().numpy(), tokens))
+            return scores
+
     def _prompt(self, loaded: Loaded, tokenizer: Any, messages: Sequence[Message]) -> str:
         if not loaded.processor.chat_template:
             raise ModelError(f"{self.name} has no chat template. Use an instruction-tuned model.")

@@ -30,7 +30,7 @@ class Context:
     ) -> np.ndarray:
         """Append `items`, and return the logits that follow each of the last `keep`."""
         self._reserve(len(self.items) + len(items))
-        ends = range(len(items), 0, -_CHUNK_TOKENS)[::-1]
+        ends = range(len(items), 0, -max(keep, _CHUNK_TOKENS))[::-1]
         for start, end in zip([0, *ends], ends, strict=False):
             logits = self._run(network, embeddings[start:end], keep if end == len(items) else 1)
             self.items.extend(items[start:end])

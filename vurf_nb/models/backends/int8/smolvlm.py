@@ -63,22 +63,14 @@ class Int8SmolVLM:
         self, messages: Sequence[Message], *, max_tokens: int, constraint: Constraint | None = None
     ) -> Reply:
         with _one_at_a_time:
-            key = f"{self._files.folder}|contexts"
-            state = resident(key, self._new_state, label=self.name, size_mb=_STATE_MB)
-            context = state.with_images if any(len(m.images) for m in messages) else state.text_only
-            items, embeddings = self._prompt(messages, state)
-            if len(items) + 2 * max_tokens > (most := self._config["max_position_embeddings"]):
-                raise ModelError(
-                    f"The prompt has {len(items)} tokens, too many for the {most} of {self.name}. "
-                    "Use fewer frames or a shorter text."
-                )
-            network, known = self._files.network("text"), context.rewind_to(items)
-            logits = context.extend(network, items[known:], embeddings[known:])
+            state, network = self._state(), self._files.network("text")
+            context, logits = self._read(messages, state, room=2 * max_tokens)
+            length = len(context.items)
             if isinstance(constraint, OneOf) and (
                 starts := constraints.first_tokens(constraint.choices, state.encode, True)
             ):
                 chances = constraints.choice_probabilities(logits[0], starts)
-                return Reply(constraint.choices[np.argmax(chances)], False, chances, len(items), 1)
+                return Reply(constraint.choices[np.argmax(chances)], False, chances, length, 1)
 
             def feed(tokens: list[int], keep: int) -> np.ndarray:
                 return context.extend(network, tokens, self._files.embed(tokens), keep)
@@ -87,7 +79,37 @@ class Int8SmolVLM:
             end = state.tokenizer.token_to_id(_END)
             tokens, truncated = decode(context, feed, logits, guide, end, max_tokens)
             text = constraints.as_listed(state.tokenizer.decode(tokens), constraint)
-            return Reply(text, truncated, None, len(items), len(tokens))
+            return Reply(text, truncated, None, length, len(tokens))
+
+    def log_likelihoods(self, prompt: str, replies: Sequence[str]) -> list[float]:
+        with _one_at_a_time:
+            state, network, scores = self._state(), self._files.network("text"), []
+            for reply in replies:
+                tokens = state.encode(f" {reply}")
+                context, first = self._read([Message("user", prompt)], state, room=len(tokens))
+                rest = context.extend(network, tokens, self._files.embed(tokens), len(tokens))
+                scores.append(constraints.log_likelihood(np.vstack([first, rest[:-1]]), tokens))
+            return scores
+
+    def _read(
+        self, messages: Sequence[Message], state: _State, room: int
+    ) -> tuple[Context, np.ndarray]:
+        """The context that now holds the prompt, and the logits of the reply's first token."""
+        context = state.with_images if any(len(m.images) for m in messages) else state.text_only
+        items, embeddings = self._prompt(messages, state)
+        if len(items) + room > (most := self._config["max_position_embeddings"]):
+            raise ModelError(
+                f"The prompt has {len(items)} tokens, too many for the {most} of {self.name}. "
+                "Use fewer frames or a shorter text."
+            )
+        known = context.rewind_to(items)
+        return context, context.extend(
+            self._files.network("text"), items[known:], embeddings[known:]
+        )
+
+    def _state(self) -> _State:
+        key = f"{self._files.folder}|contexts"
+        return resident(key, self._new_state, label=self.name, size_mb=_STATE_MB)
 
     def _new_state(self) -> _State:
         tokenizer = self._files.tokenizer()
