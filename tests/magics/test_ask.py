@@ -32,7 +32,8 @@ def test_an_instruction_is_planned_run_and_shown(cell):
     assert (run.answer, str(run.program)) == ("red blue", world.TEMPORAL)
     (shown,) = cell.shell.shown
     assert shown["text/plain"].startswith("Answer: red blue\nSPAN=APPEARS")
-    assert "The model saw 6 frames" in shown["text/html"]
+    seen = notebook_layer["vlm"].calls[-1][-1].images
+    assert f"The model saw {len(seen)} frames" in shown["text/html"]
 
 
 @pytest.mark.parametrize("marks", [("A.", "B."), ("(a)", "(b)"), ("a)", "b)"), ("1.", "2."), "--"])

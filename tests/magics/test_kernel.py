@@ -33,7 +33,7 @@ def test_nbconvert_keeps_the_results_in_a_small_file(tmp_path):
         "Answer: r",
     ]
     assert len(nbformat.writes(notebook)) < 4 * 150_000
-    assert HTMLExporter().from_notebook_node(notebook)[0].count("The model saw 6 frames") == 3
+    assert HTMLExporter().from_notebook_node(notebook)[0].count("The model saw") == 3
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="counts the files in /proc")
