@@ -8,7 +8,7 @@ from vurf_nb.language import checker
 from vurf_nb.language.diagnostics import Diagnostic
 from vurf_nb.language.program import Program
 from vurf_nb.language.signature import describe
-from vurf_nb.models.chat import Grammar, Message, Reply, as_text, converse
+from vurf_nb.models.chat import Grammar, Message, Reply, as_text, converse, is_small
 from vurf_nb.planning.fit import foreign_values
 from vurf_nb.planning.grammar import copying_grammar, open_grammar
 from vurf_nb.planning.phrases import Phrase
@@ -20,7 +20,6 @@ from vurf_nb.runtime.record import Attempt
 from vurf_nb.runtime.registry import signatures
 from vurf_nb.support.templates import render
 
-SMALL_MODEL_PARAMETERS = 1.5e9
 _SMALL_MODEL_TOKENS, _SMALL_MODEL_ASIDE_TOKENS = 400, 128  # Past these it only rambles.
 
 
@@ -54,7 +53,7 @@ class Writer:
         self._model, self._library, self._own = model, library, own
         self._signatures = signatures()
         # A small model copies well and reasons badly: a list of modules only distracts it.
-        self._small = getattr(model, "parameter_count", float("inf")) < SMALL_MODEL_PARAMETERS
+        self._small = is_small(model)
         chosen = choose(library, self.instruction, inputs, settings.shots, self._small)
         self.shots = [s for s in chosen if not own or s.instruction != own.instruction]
 
