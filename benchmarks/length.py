@@ -7,31 +7,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-import av
-from speed import empty_cache, peak_memory_mb, timed
+from measuring import empty_cache, looped, peak_memory_mb, timed
 
 PROGRAMS = {
     "TRIM and VQA": ('C=TRIM(VIDEO,0.5,1)\nA=VQA(C,"What does the man do?")', 360),
     "GROUND": ('S=GROUND(VIDEO,"the man drinks")', 360),
     "TRACK": ('T=TRACK(VIDEO,"person")', 6),
 }
-
-
-def looped(source: Path, seconds: float, folder: str) -> Path:
-    """`source` over and over, without encoding it again."""
-    target = Path(folder, f"{seconds}.mp4")
-    with av.open(str(target), "w") as output, av.open(str(source)) as file:
-        stream = file.streams.video[0]
-        copy, offset = output.add_stream_from_template(stream), 0
-        while offset * stream.time_base < seconds:
-            file.seek(0)
-            for packet in file.demux(stream):
-                if packet.dts is not None and (packet.dts + offset) * stream.time_base < seconds:
-                    packet.pts, packet.dts = packet.pts + offset, packet.dts + offset
-                    packet.stream = copy
-                    output.mux(packet)
-            offset += stream.duration
-    return target
 
 
 def measure(name: str, video: str, warm_up: Path) -> None:
@@ -59,7 +41,7 @@ def main() -> None:
         environment = empty_cache(folder)
         for name, (_, seconds) in PROGRAMS.items():
             command = [sys.executable, __file__, "--data", arguments.data, "--only", name]
-            clips = (looped(videos / "room_01.mp4", seconds * n, folder) for n in (1, 10))
+            clips = (looped(videos / "room_01.mp4", seconds * n, Path(folder)) for n in (1, 10))
             (short_s, short_mb), (long_s, long_mb) = (
                 json.loads(subprocess.check_output([*command, clip], env=environment))
                 for clip in clips

@@ -5,15 +5,15 @@ Each side runs in a process of its own, so that its peak memory is its own.
 
 import argparse
 import json
-import os
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+from measuring import empty_cache, peak_memory_mb, timed
 
 QUESTIONS = {
     "room_01.mp4": ("What does the man do after he drinks?", "What does he do before he falls?"),
@@ -29,12 +29,6 @@ RECIPE_FRAMES = 8
 IMPORT_RIVAL = (
     "import torch; from transformers import AutoProcessor, SmolVLMForConditionalGeneration"
 )
-
-
-def timed(work: Callable[..., Any], *arguments: Any) -> float:
-    started = time.perf_counter()
-    work(*arguments)
-    return time.perf_counter() - started
 
 
 def recipe(videos: Path) -> dict[str, Any]:
@@ -141,21 +135,6 @@ def kernels(videos: Path) -> dict[str, Any]:
 
 
 WORKERS = {work.__name__: work for work in (recipe, ours, restart, imports, kernels)}
-
-
-def peak_memory_mb() -> float:
-    # Unlike getrusage's figure, this one does not carry over from the parent process.
-    lines = Path("/proc/self/status").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith("VmHWM")) / 1024
-
-
-def empty_cache(folder: str) -> dict[str, str]:
-    """An environment whose cache has the converted models and no results."""
-    from vurf_nb.settings import resolve
-
-    (models := resolve().cache_path / "models").mkdir(parents=True, exist_ok=True)
-    Path(folder, "models").symlink_to(models)
-    return os.environ | {"VURF_CACHE_DIR": folder}
 
 
 def report(results: dict[str, Any]) -> None:

@@ -8,12 +8,12 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
 import av
+from measuring import looped, timed
 
 import vurf_nb as vurf
 from vurf_nb.media import frame_cache
@@ -37,27 +37,6 @@ print(opened - started, sampled - opened, time.perf_counter() - sampled, size, i
 """
 
 
-def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
-
-
-def repeated(source: Path, minutes: float, folder: Path) -> Path:
-    """The clip over and over, with its own encoding and keyframes."""
-    target, length_s = folder / f"{source.stem}, {minutes} min.mp4", vurf.Video(source).duration
-    with av.open(str(target), "w") as long, av.open(str(source)) as first:
-        stream = long.add_stream_from_template(first.streams.video[0])
-        for lap in range(round(minutes * 60 / length_s)):
-            with av.open(str(source)) as short:
-                for packet in (packet for packet in short.demux(video=0) if packet.size):
-                    shift = round(lap * length_s / packet.time_base)
-                    packet.pts, packet.dts = packet.pts + shift, packet.dts + shift
-                    packet.stream = stream
-                    long.mux(packet)
-    return target
-
-
 def middles(length: float) -> list[float]:
     return [(n + 0.5) * length / FRAMES for n in range(FRAMES)]
 
@@ -79,10 +58,10 @@ def sample_with_decord(path: Path) -> None:
 def sampling(videos: Path, scratch: Path) -> Iterator[str]:
     yield "| File | Ours (s) | decord (s) | Ratio |\n|---|---|---|---|"
     short = [videos / f"{name}.mp4" for name in ("room_01", "outdoor_03", "drive_02")]
-    long = [repeated(videos / f"{name}.mp4", 10, scratch) for name in ("room_01", "shelf_01")]
+    long = [looped(videos / f"{name}.mp4", 600, scratch) for name in ("room_01", "shelf_01")]
     for path in short + long:
         pair = sample_with_ours, sample_with_decord
-        laps = [[seconds(lambda: way(path)) for way in pair] for _ in range(3)]  # noqa: B023
+        laps = [[timed(way, path) for way in pair] for _ in range(3)]
         ours, theirs = map(median, zip(*laps, strict=True))
         yield f"| {path.stem} | {ours:.2f} | {theirs:.2f} | {ours / theirs:.2f} |"
 
@@ -91,7 +70,7 @@ def length(videos: Path, scratch: Path) -> Iterator[str]:
     yield "| Minutes | Open (s) | Sample (s) | Preview (s) | Preview (MB) | Peak memory (MB) |"
     yield "|---|---|---|---|---|---|"
     for minutes in (6, 60):
-        path = repeated(videos / "shelf_01.mp4", minutes, scratch)
+        path = looped(videos / "shelf_01.mp4", minutes * 60, scratch)
         empty_cache = os.environ | {"VURF_CACHE_DIR": str(scratch / "cache")}
         printed = subprocess.check_output(
             [sys.executable, "-c", IN_A_NEW_PROCESS, path], env=empty_cache
@@ -119,9 +98,9 @@ def saving(videos: Path, scratch: Path) -> Iterator[str]:
         vurf.run(BLUR, vurf.Video(source).trim(0, 0.3))  # Loads the models.
         run = vurf.run(BLUR, source)
     track_s, masks_s = (step.seconds for step in run.steps)
-    save_s = seconds(lambda: run.answer.save(target))
-    same_s = seconds(lambda: transcode(source, target, X264_OPTIONS))
-    default_s = seconds(lambda: transcode(source, target, {}))
+    save_s = timed(run.answer.save, target)
+    same_s = timed(transcode, source, target, X264_OPTIONS)
+    default_s = timed(transcode, source, target, {})
     yield "| Work | Seconds | Over our settings' transcode | Over the default transcode |"
     yield "|---|---|---|---|"
     for work, taken_s in {

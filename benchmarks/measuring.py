@@ -1,0 +1,48 @@
+"""What the benchmarks of time and memory share."""
+
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+
+def timed(work: Callable[..., Any], *arguments: Any) -> float:
+    started = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - started
+
+
+def peak_memory_mb() -> float:
+    # Unlike getrusage's figure, this one does not carry over from the parent process.
+    lines = Path("/proc/self/status").read_text().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith("VmHWM")) / 1024
+
+
+def empty_cache(folder: str) -> dict[str, str]:
+    """An environment whose cache has the downloads and converted models, and no results."""
+    from vurf_nb.settings import resolve
+
+    for name in ("models", "samples"):
+        (kept := resolve().cache_path / name).mkdir(parents=True, exist_ok=True)
+        Path(folder, name).symlink_to(kept)
+    return os.environ | {"VURF_CACHE_DIR": folder}
+
+
+def looped(source: Path, seconds: float, folder: Path) -> Path:
+    """`source` over and over, with its own encoding and keyframes."""
+    import av
+
+    target = folder / f"{source.stem}, {seconds} s.mp4"
+    with av.open(str(target), "w") as output, av.open(str(source)) as file:
+        stream = file.streams.video[0]
+        copy, offset = output.add_stream_from_template(stream), 0
+        while offset * stream.time_base < seconds:
+            file.seek(0)
+            for packet in file.demux(stream):
+                if packet.dts is not None and (packet.dts + offset) * stream.time_base < seconds:
+                    packet.pts, packet.dts = packet.pts + offset, packet.dts + offset
+                    packet.stream = copy
+                    output.mux(packet)
+            offset += stream.duration
+    return target
