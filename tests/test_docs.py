@@ -59,8 +59,8 @@ def test_cells_use_real_flags_and_sound_programs(page):
 def users_folder(tmp_path, monkeypatch):
     """The files that the examples name. Chat models are scripted, for speed."""
     monkeypatch.chdir(tmp_path)
-    walker = vurf.Video("sample:park").frame_at(3.4)[::2, ::2]
-    saved = vurf.Video(np.stack([walker] * 8), fps=1).save("room.mp4")
+    walker = vurf.Video("sample:park").frame_at(3.4)[::3, ::3]
+    saved = vurf.Video(np.stack([walker] * 240), fps=30).save("room.mp4")
     Path("clips").mkdir()
     for name in ("drive.mp4", "park.mp4", "clips/room.mp4"):
         Path(name).write_bytes(saved.read_bytes())

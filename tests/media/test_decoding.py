@@ -31,7 +31,8 @@ KINDS = {
     "mp4v.mp4": {"codec": "mpeg4", "options": {"bf": "2"}},
     "mp4v.avi": {"options": {"bf": "2"}},
     "mjpeg.avi": {"codec": "mjpeg"},
-    "mpeg2.mpg": {"codec": "mpeg2video", "options": {"bf": "2"}, "draw": noisy},
+    # FFmpeg writes wrong times for frames that are smaller than this format's 2 KB packs.
+    "mpeg2.mpg": {"codec": "mpeg2video", "options": {"bf": "2", "qmax": "2"}, "draw": noisy},
 }
 
 

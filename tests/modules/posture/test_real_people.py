@@ -24,10 +24,10 @@ def test_sitting_down_is_no_fall(data):
 
 
 def test_other_labels_are_matched_on_the_crop(data):
-    clip = vurf.Video(data / "videos" / "room_06.mp4").trim(5, 7)
-    labels = '["doing a handstand","eating a snack","doing push-ups"]'
+    clip = vurf.Video(data / "videos" / "room_01.mp4").trim(4, 5.5)
+    labels = '["doing a handstand","drinking from a bottle","doing push-ups"]'
     program = f"POSES=POSE(video=VIDEO)\nLABEL=CLASSIFY(pose=POSES,labels={labels})"
-    assert vurf.run(program, clip).answer == "eating a snack"
+    assert vurf.run(program, clip).answer == "drinking from a bottle"
 
 
 def test_blazepose_reads_a_body_either_way_up_and_prints_nothing(data, capfd):

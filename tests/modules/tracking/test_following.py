@@ -214,6 +214,7 @@ def test_every_awkward_file_is_tracked_in_displayed_pixels(data):
         video = vurf.Video(path)
         tracks = tracked(video, "person", Middle()).value
         width, height = video.size
-        middle = pytest.approx((width / 4, height / 4, width / 2, height * 0.75), rel=0.05)
+        drift = 0.04 * max(width, height)  # Between detections, a box moves with the picture.
+        middle = pytest.approx((width / 4, height / 4, width / 2, height * 0.75), abs=drift)
         for time_s in (video.duration / 2, video.duration):
             assert [box for t in tracks if (box := t.box_at(time_s))] == [middle], path.name

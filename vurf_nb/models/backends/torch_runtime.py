@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from vurf_nb.errors import ModelError
-from vurf_nb.models.backends.hub import model_folder, model_identity, weights_mb
+from vurf_nb.models.backends.hub import model_config, model_folder, model_identity, weights_mb
 from vurf_nb.models.backends.residency import resident
 from vurf_nb.settings import Settings
 from vurf_nb.support.extras import require
@@ -70,7 +70,8 @@ class TorchBackend:
             return Loaded(model.to(device).eval(), processor)
         except (OSError, ValueError, ImportError, RuntimeError, AssertionError) as error:
             cause = str(error).strip().split("\n")[0]
-            if "trust_remote_code" in str(error):
+            withheld = "auto_map" in model_config(self.name) and not self.settings.trust_remote_code
+            if withheld or "trust_remote_code" in str(error):
                 cause = "it brings its own code. If you trust that, set trust_remote_code."
             raise ModelError(f"Cannot load {self.name} on {device}: {cause}") from error
 
