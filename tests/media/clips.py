@@ -21,9 +21,9 @@ def numbered(number, size=(192, 64)):
 
 
 def noisy(number, size):
-    """As `numbered`, with a band of noise that gives each frame about the same bytes."""
+    """As `numbered`, with bands of noise that give each frame about the same bytes."""
     pixels = numbered(number, size)
-    pixels[:12] = np.random.default_rng(number).integers(0, 255, (12, size[0], 3))
+    pixels[:12], pixels[-12:] = np.random.default_rng(number).integers(0, 255, (2, 12, size[0], 3))
     return pixels
 
 

@@ -31,8 +31,8 @@ KINDS = {
     "mp4v.mp4": {"codec": "mpeg4", "options": {"bf": "2"}},
     "mp4v.avi": {"options": {"bf": "2"}},
     "mjpeg.avi": {"codec": "mjpeg"},
-    # FFmpeg writes wrong times for frames that are smaller than this format's 2 KB packs.
-    "mpeg2.mpg": {"codec": "mpeg2video", "options": {"bf": "2", "qmax": "2"}, "draw": noisy},
+    # FFmpeg gives wrong times to frames that are smaller than this format's 2 KB packs.
+    "mpeg2.mpg": {"codec": "mpeg2video", "options": {"bf": "2"}, "draw": noisy},
 }
 
 
@@ -142,7 +142,8 @@ def test_timestamps_decide_when_the_header_is_wrong(tmp_path, stated_ms):
 def test_a_file_cut_off_gives_what_decodes_with_a_warning(tmp_path, name):
     muxing = {"movflags": "+faststart"} if name.endswith("mp4") else None
     path = write_clip(tmp_path / name, 100, draw=noisy, muxing=muxing)
-    path.write_bytes(path.read_bytes()[: int(path.stat().st_size * 0.6)])
+    length = int(path.stat().st_size * 0.6) | 1  # Cut between two blocks, MPEG-TS is still whole.
+    path.write_bytes(path.read_bytes()[:length])
     with pytest.warns(VurfWarning, match="cut off"):
         video = Video(path)
     assert 1.8 < video.duration < 2.7

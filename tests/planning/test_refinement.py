@@ -41,6 +41,12 @@ def test_a_merge_that_fails_the_checker_is_never_accepted(merged):
     assert (str(plan.program), plan.fallback) == (DIRECT, False)
 
 
+def test_a_merge_may_shorten_a_program_but_not_lose_the_event():
+    without_event = 'ANSWER=VQA(video=VIDEO,question="What does the man do?")'
+    assert str(planned(SOUND, CONTEXT_FREE, without_event, refine=True)[0].program) == SOUND
+    assert str(planned(SOUND, CONTEXT_FREE, DIRECT, refine=True)[0].program) == DIRECT
+
+
 def refined(tmp_path, model=None, **arguments):
     session = vurf.Session(planner=model or refiner())
     return refine_examples(write_set(tmp_path), session=session, **arguments)

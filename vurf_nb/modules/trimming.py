@@ -67,7 +67,7 @@ def trim(
     """A part of the video. Numbers are fractions from 0 to 1; strings are times, such as "12s".
 
     A time may also be "1:05", or "-3s" to count from the end. The same time twice gives the
-    second round it. Give `interval` instead of `start` and `end` to keep what GROUND found.
+    second around it. Give `interval` instead of `start` and `end` to keep what GROUND found.
     """
     start_s, end_s = _span_s(video, interval) if interval else _bounds_s(video, start, end)
     if end_s - start_s < 1 / video.fps:  # A moment has no frames of its own.

@@ -1,5 +1,6 @@
-"""Warnings of a valid program that took from an example what the instruction does not say."""
+"""Ways in which a valid program can stray from its instruction."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from vurf_nb.language.diagnostics import Diagnostic
@@ -26,6 +27,24 @@ def foreign_values(
                 "warning",
             )
     return list(found.values())
+
+
+def lost_text(original: Program, merged: Program, instruction: Phrase) -> str:
+    """The instruction's words that a merge loses by leaving steps out and putting none in."""
+    before, after = (Counter(step.module for step in p.statements) for p in (original, merged))
+    if not after < before:
+        return ""
+    kept = {stem for text in _texts(merged) for stem in Phrase(text).stems}
+    for text in _texts(original):
+        stated = set(Phrase(text).stems) & set(instruction.stems)
+        if 2 * len(stated - kept) > len(stated):
+            return text
+    return ""
+
+
+def _texts(program: Program) -> list[str]:
+    values = (value for step in program.statements for value in step.arguments.values())
+    return [value for value in values if isinstance(value, str)]
 
 
 def _foreign_arguments(

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from vurf_nb.language.program import format_value
 from vurf_nb.planning.correction import corrected
+from vurf_nb.planning.fit import lost_text
 from vurf_nb.planning.grammar import LINE_FORMAT
 from vurf_nb.planning.replies import program_in, without_reasoning
 from vurf_nb.planning.writer import Draft, Writer
@@ -48,8 +50,16 @@ def merge_once(writer: Writer, original: Draft, context_free: str = "") -> Merge
         return Merge(original.text, "", original.text, "The context-free reply is empty.")
     request = writer.fill("refine_merge", context_free=context_free)
     merged = corrected(writer, writer.follow_up("merge", original.text, request))
-    problem = str(merged.diagnostics[0]) if merged.faults > original.faults else ""
-    return Merge(original.text, context_free, merged.text, problem)
+    return Merge(original.text, context_free, merged.text, _problem(writer, original, merged))
+
+
+def _problem(writer: Writer, original: Draft, merged: Draft) -> str:
+    if merged.faults > original.faults:
+        return str(merged.diagnostics[0])
+    if original.program and merged.program:
+        lost = lost_text(original.program, merged.program, writer.instruction)
+        return f"It drops the step for {format_value(lost)}, and adds none." if lost else ""
+    return ""
 
 
 def _context_free(writer: Writer) -> str:
