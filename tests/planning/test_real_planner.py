@@ -15,6 +15,15 @@ def modules(plan):
     [
         ("What does the man do after he drinks?", 1, "GROUND TRIM_AFTER VQA", 'drinks"'),
         ("Who waves in the last three seconds?", 1, "TRIM VQA", 'start="-3s"'),
+        ("What falls just after the door slams?", 1, "GROUND TRIM_AFTER VQA", "seconds=4"),
+        ("Who enters the office last?", 1, "TRACK TRIM CROP VQA", '"latest person"'),
+        ("Who is there in the last 3 seconds?", 1, "TRIM VQA", 'start="-3s"'),
+        (
+            "Are there more dogs in the first video than cats in the second?",
+            2,
+            "TRACK COUNT TRACK COUNT EVAL",
+            'VIDEO2,query="cats"',
+        ),
         ("How many cups are there?", 1, "TRACK COUNT", '"cups"'),
         ("Keep only the dog in colour, for the first 2s", 1, "TRIM TRACK COLORPOP", '"dog"'),
         ("In which video does someone fall?", 3, "POSE CLASSIFY " * 3 + "WHICH", '"falling"'),

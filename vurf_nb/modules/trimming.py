@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from vurf_nb.errors import VurfError
 from vurf_nb.language.signature import Range
 from vurf_nb.media.interval import Interval
+from vurf_nb.media.tracks import Tracks
 from vurf_nb.media.video import Video
 from vurf_nb.runtime.registry import module
 from vurf_nb.support.events import note
@@ -62,13 +63,16 @@ def _bounds_make_a_clip(arguments: Mapping[str, Any]) -> tuple[str, str] | None:
 
 @module(rule=_bounds_make_a_clip)
 def trim(
-    video: Video, start: Position = 0, end: Position = 1, interval: Interval | None = None
+    video: Video, start: Position = 0, end: Position = 1, interval: Interval | Tracks | None = None
 ) -> Video:
     """A part of the video. Numbers are fractions from 0 to 1; strings are times, such as "12s".
 
     A time may also be "1:05", or "-3s" to count from the end. The same time twice gives the
-    second around it. Give `interval` instead of `start` and `end` to keep what GROUND found.
+    second around it. Give `interval` instead of `start` and `end` to keep what GROUND found, or
+    the time from when tracked objects appear until they are last seen.
     """
+    if isinstance(interval, Tracks):
+        interval = _time_in_view(interval)
     start_s, end_s = _span_s(video, interval) if interval else _bounds_s(video, start, end)
     if end_s - start_s < 1 / video.fps:  # A moment has no frames of its own.
         start_s, end_s = start_s - SHORTEST_CLIP_S / 2, end_s + SHORTEST_CLIP_S / 2
@@ -110,6 +114,13 @@ def trim_before(video: Video, interval: Interval | list, seconds: Seconds | None
         note("Less than a second precedes the interval, so the interval itself is kept too.")
         end_s = max(event_s, video.start_s + SHORTEST_CLIP_S)
     return _window(video, end_s - (seconds or video.duration + SHORTEST_CLIP_S), end_s)
+
+
+def _time_in_view(tracks: Tracks) -> Interval:
+    if not tracks:
+        raise VurfError(f"There is no track of {tracks.query!r}, so there is no time to keep.")
+    ends_s = [float(track.times_s[end]) for track in tracks for end in (0, -1)]
+    return Interval(min(ends_s), max(ends_s), tracks.source)
 
 
 def _bounds_s(video: Video, start: float | str, end: float | str) -> tuple[float, float]:

@@ -123,6 +123,29 @@ def test_a_description_picks_among_tracks(query, lefts):
     assert sorted(round(track.box_at(1)[0]) for track in tracks) == lefts
 
 
+@pytest.mark.parametrize(
+    ("which", "lefts", "said"),
+    [("first", [220], ""), ("second", [120], "unknown"), ("fourth", [], "no number 4")],
+)
+def test_an_ordinal_picks_by_order_of_appearance(which, lefts, said):
+    early = Block("green", [(0, 220, 60), (9, 220, 60)])
+    small = Block("red", [(1, 20, 60), (9, 20, 60)], (30, 30))
+    video = scene([early, small, Block("blue", [(1, 120, 60), (9, 120, 60)])], 3)
+    step = tracked(video, f"the {which} car", ColourDetector(red="car", blue="car", green="car"))
+    assert [round(track.box_at(2)[0]) for track in step.value] == lefts
+    assert said in step.notes[0] if said else not step.notes
+
+
+def test_a_trim_keeps_the_time_in_which_tracks_are_in_view():
+    video = scene([STILL, Block("blue", [(2, 200, 60), (3, 200, 60)])], 5)
+    program = 'T=TRACK(VIDEO,"the last {}")\nSEEN=TRIM(VIDEO,interval=T)'
+    mine = session(ColourDetector(red="car", blue="car"))
+    clip = mine.run(program.format("car"), video).answer
+    assert (clip.start_s, clip.end_s) == pytest.approx((2, 3), abs=0.3)
+    with pytest.raises(vurf.VurfError, match="no track of 'the last dog'"):
+        mine.run(program.format("dog"), video)
+
+
 def test_doubt_about_a_person_is_told():
     blocks = [
         Block(c, [(0, x, 60), (9, x, 60)]) for c, x in (("red", 20), ("blue", 120), ("green", 220))

@@ -1,4 +1,4 @@
-"""Picking trails by how they move, where they are and what they ride."""
+"""Picking trails by how they move, where and when they appear, and what they ride."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,7 @@ import numpy as np
 from vurf_nb.modules.tracking import boxes as geometry
 from vurf_nb.modules.tracking.query import Query
 from vurf_nb.modules.tracking.trail import Trail
+from vurf_nb.support.events import note
 
 _MOVING_REACH = 0.5
 _CROSSING_REACH = 2.5
@@ -39,6 +40,18 @@ def by_side(trails: Sequence[Trail], query: Query) -> list[Trail]:
     if query.single:
         return sorted(trails, key=away.__getitem__)[:1]
     return [trail for trail in trails if away[trail] < (1 / 6 if target == 0.5 else 0.5)]
+
+
+def by_rank(trails: Sequence[Trail], rank: int) -> list[Trail]:
+    """The one with that place in the order of appearance; of several level there, the largest."""
+    starts_s = sorted((trail.start_s for trail in trails), reverse=rank < 0)
+    if abs(rank) > len(starts_s):
+        note(f"Only {len(starts_s)} appeared, so there is no number {rank}.")
+        return []
+    level = [trail for trail in trails if trail.start_s == starts_s[abs(rank) - 1]]
+    if len(level) > 1:
+        note(f"{len(level)} are first seen at one time, so their order is unknown. One was kept.")
+    return [max(level, key=lambda trail: geometry.area(trail.boxes).sum())]
 
 
 def riders(people: Sequence[Trail], mounts: Sequence[Trail]) -> list[Trail]:

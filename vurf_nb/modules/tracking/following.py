@@ -101,7 +101,7 @@ def _picked(
         objects = narrowed(conditions.by_side(objects, query), f"at the {query.side}")
     if query.unchecked and objects:
         note(f"TRACK cannot check {query.unchecked!r}, so it left nothing out for that.")
-    return objects
+    return conditions.by_rank(objects, query.rank) if query.rank and objects else objects
 
 
 def _prominence(trail: Trail) -> float:

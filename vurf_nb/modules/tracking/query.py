@@ -38,12 +38,19 @@ _ENTRY = re.compile(
 _SIDE = re.compile(
     r"(?:\b(?:on|at|to|in) the |^ *)(left|right|middle|cent(?:er|re))(?: ?most| side)?\b(?! of)"
 )
+_RANKS = {"first": 1, "earliest": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5}
+_RANKS |= {"last": -1, "latest": -1, "final": -1}
+_RANK = re.compile(rf"^(?:very )?({'|'.join(_RANKS)})\b")
+_ARRIVAL = re.compile(r"\b(?:to )?(?:(?:arriv|enter|com)\w*(?: in| into view)?|shows? up)$")
 _RIDING = re.compile(r"\b(?:rid(?:e|es|ing)(?: on)?|on) (?:an? |the |his |her |their )?(\w+)")
 
 
 @dataclass(frozen=True)
 class Query:
-    """`labels` is empty for a thing that the detector does not know. `unchecked` is left over."""
+    """`labels` is empty for a thing that the detector does not know. `unchecked` is left over.
+
+    `rank` is the place in the order of appearance: 1 is the first, -1 the last, and 0 any.
+    """
 
     noun: str
     labels: tuple[str, ...]
@@ -54,6 +61,7 @@ class Query:
     motion: str = ""
     entry: str = ""
     side: str = ""
+    rank: int = 0
     unchecked: str = ""
 
 
@@ -83,6 +91,7 @@ def _read(words: list[str], classes: Sequence[str] | None) -> Query:
     motion, rest = _take(_MOTION, rest)
     entry, rest = _take(_ENTRY, rest)
     side, rest = _take(_SIDE, rest)
+    rank, rest = (0, rest) if noun.plural else _rank(rest)
     mounts, rest = _mounts(noun, rest, classes or ())
     description, unchecked = _split_conditions(rest, noun.name)
     query = Query(
@@ -95,6 +104,7 @@ def _read(words: list[str], classes: Sequence[str] | None) -> Query:
         motion=(motion and motion.lastgroup) or "",
         entry=entry[1] if entry else "",
         side=side[1] if side else "",
+        rank=rank,
         unchecked=unchecked,
     )
     if classes is None:
@@ -104,6 +114,11 @@ def _read(words: list[str], classes: Sequence[str] | None) -> Query:
 
 def _take(pattern: re.Pattern[str], text: str) -> tuple[re.Match[str] | None, str]:
     return pattern.search(text), pattern.sub("", text, count=1)
+
+
+def _rank(rest: str) -> tuple[int, str]:
+    ordinal, without = _take(_RANK, rest)
+    return (_RANKS[ordinal[1]], _ARRIVAL.sub("", without)) if ordinal else (0, rest)
 
 
 def _mounts(noun: Noun, rest: str, classes: Sequence[str]) -> tuple[tuple[str, ...], str]:
