@@ -16,7 +16,8 @@ def modules(plan):
         ("What does the man do after he drinks?", 1, "GROUND TRIM_AFTER VQA", 'drinks"'),
         ("Who waves in the last three seconds?", 1, "TRIM VQA", 'start="-3s"'),
         ("What falls just after the door slams?", 1, "GROUND TRIM_AFTER VQA", "seconds=4"),
-        ("Who enters the office last?", 1, "TRACK TRIM CROP VQA", '"latest person"'),
+        ("Who enters the office last?", 1, "TRACK TRIM CROP VQA", '"last person'),
+        ("Who enters the office?", 1, "VQA", "office"),
         ("Who is there in the last 3 seconds?", 1, "TRIM VQA", 'start="-3s"'),
         (
             "Are there more dogs in the first video than cats in the second?",

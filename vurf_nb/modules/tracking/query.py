@@ -38,8 +38,7 @@ _ENTRY = re.compile(
 _SIDE = re.compile(
     r"(?:\b(?:on|at|to|in) the |^ *)(left|right|middle|cent(?:er|re))(?: ?most| side)?\b(?! of)"
 )
-_RANKS = {"first": 1, "earliest": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5}
-_RANKS |= {"last": -1, "latest": -1, "final": -1}
+_RANKS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5, "last": -1, "final": -1}
 _RANK = re.compile(rf"^(?:very )?({'|'.join(_RANKS)})\b")
 _ARRIVAL = re.compile(r"\b(?:to )?(?:(?:arriv|enter|com)\w*(?: in| into view)?|shows? up)$")
 _RIDING = re.compile(r"\b(?:rid(?:e|es|ing)(?: on)?|on) (?:an? |the |his |her |their )?(\w+)")
@@ -134,6 +133,7 @@ def _split_conditions(rest: str, noun: str) -> tuple[str, str]:
     """What a picture of the object alone can show, and what it cannot."""
     before, after = (part.split() for part in rest.split("|"))
     a_place = after[:2] in (["in", "the"], ["in", "front"]) and COLOURS.keys().isdisjoint(after)
-    worn, unchecked = (after, []) if WEARING & set(after[:1]) and not a_place else ([], after)
+    is_worn = len(after) > 1 and after[0] in WEARING and not a_place
+    worn, unchecked = (after, []) if is_worn else ([], after)
     description = " ".join([*before, noun, *worn]) if before or worn else ""
     return description, "" if set(unchecked) <= LINKS | FILLERS else " ".join(unchecked)
