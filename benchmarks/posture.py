@@ -12,7 +12,7 @@ import vurf_nb as vurf
 from vurf_nb.media.poses import Postures, PostureSpan
 
 PROGRAM = "POSES=POSE(video=VIDEO)\nLABEL=CLASSIFY(pose=POSES)"
-SPAN = re.compile(r"(Falling|Standing|Sitting|Walking)[^\[;]*\[([\d.]+) to ([\d.]+)\]")
+SPAN = re.compile(r"(Falling|Standing|Sitting|Walking)(?: ?\(\w+\))? ?\[([\d.]+) to ([\d.]+)\]")
 STEP_S = 0.1
 Span = tuple[str, float, float]
 

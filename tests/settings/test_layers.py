@@ -74,5 +74,13 @@ def test_a_bad_file_is_refused(tmp_path, text, message):
         resolve(config=tmp_path / "mine.toml")
 
 
+def test_a_version_may_be_quoted_but_must_be_a_number(tmp_path):
+    (path := tmp_path / "mine.toml").write_text('version = "1"\nshots = 5')
+    assert resolve(config=path).shots == 5
+    path.write_text('version = "one"')
+    with pytest.raises(SettingsError, match="whole number"):
+        resolve(config=path)
+
+
 def test_keys_are_not_printed():
     assert "secret" not in repr(resolve(api_key="secret", planner_api_key="secret"))

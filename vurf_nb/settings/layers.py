@@ -103,6 +103,9 @@ def _read_profile(name: str) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         raise SettingsError(f"{path} is not valid TOML: {error}.") from error
     values = {key.strip().lower().replace("-", "_"): value for key, value in table.items()}
-    if values.pop("version", FORMAT_VERSION) != FORMAT_VERSION:
+    version = str(values.pop("version", FORMAT_VERSION)).strip().removesuffix(".0")
+    if not version.isdecimal():
+        raise SettingsError(f"{path}: version must be a whole number, not {version!r}.")
+    if int(version) > FORMAT_VERSION:
         raise SettingsError(f"{path} is in a format newer than version 1. Upgrade vurf_nb.")
     return validated(values, f"{path}: ")
