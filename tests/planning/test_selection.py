@@ -36,6 +36,13 @@ def modules(program):
         ("Blur everything but the baker in the last 2 seconds", 1, "TRIM TRACK BGBLUR"),
         ("How many ovens are in the second video?", 2, "TRACK COUNT"),
         ("Which video has the most ovens?", 3, "TRACK COUNT " * 3 + "WHICH"),
+        ("What number is on the baker's apron?", 1, "VQA"),
+        ("Is the baker taller than the oven?", 1, "VQA"),
+        ("Is somebody baking?", 1, "VQA"),
+        ("Where does the baker go?", 1, "VQA"),
+        ("How bright is this video?", 1, "VQA"),
+        ("How is the oven lit at the start?", 1, "TRIM VQA"),
+        ("Keep only the baker in colour, for the first five seconds", 1, "TRIM TRACK COLORPOP"),
         ("Join the clips.", 4, "CONCAT CONCAT CONCAT"),
     ],
 )
