@@ -13,9 +13,9 @@ def timed(work: Callable[..., Any], *arguments: Any) -> float:
     return time.perf_counter() - started
 
 
-def peak_memory_mb() -> float:
+def peak_memory_mb(pid: int | str = "self") -> float:
     # Unlike getrusage's figure, this one does not carry over from the parent process.
-    lines = Path("/proc/self/status").read_text().splitlines()
+    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
     return next(int(line.split()[1]) for line in lines if line.startswith("VmHWM")) / 1024
 
 
