@@ -78,7 +78,8 @@ def _most_supported(model: Scorer, context: str, question: str, options: tuple[s
     """
     started, prompt = time.perf_counter(), f"{context}\n\n{question}"
     replies = [option[0].upper() + option[1:] for option in options]
-    gains = np.subtract(*(model.log_likelihoods(asked, replies) for asked in (prompt, question)))
+    informed, blind = (model.log_likelihoods(asked, replies) for asked in (prompt, question))
+    gains = np.subtract(informed, blind)
     chances, best = np.exp(gains - np.logaddexp.reduce(gains)), options[int(gains.argmax())]
     emit(ModelCall(model_name(model), prompt, best, time.perf_counter() - started))
     return Reply(best, probabilities=tuple(chances.tolist()))

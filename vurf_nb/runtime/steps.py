@@ -30,7 +30,7 @@ def run_step(
 ) -> Step:
     started = time.perf_counter()
     _check_types(module.signature, arguments)
-    models = {p: model_for(protocol, settings) for p, protocol in module.models.items()}
+    models: dict[str, Any] = {p: model_for(role, settings) for p, role in module.models.items()}
     tuning = {p: getattr(settings, setting) for p, setting in module.settings.items()}
     key = _key(module, arguments | tuning, models)
     step = reusable.get(key, MISSING)

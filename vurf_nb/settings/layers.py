@@ -67,7 +67,8 @@ def _convert(field: Field[Any], value: Any, where: str) -> Any:
         given = type(value).__name__ if field.metadata.get("secret") else repr(value)
         return SettingsError(f"{where}The setting {field.name} must be {wanted}, not {given}.")
 
-    kind, rules = type(field.default), field.metadata
+    kind: Any = type(field.default)
+    rules = field.metadata
     if kind is str and not isinstance(value, str | os.PathLike):
         if rules.get("model") and not isinstance(value, int | float | list | dict):
             return value

@@ -59,7 +59,7 @@ def _snapped(image: np.ndarray, likely: np.ndarray) -> np.ndarray:
     import cv2
 
     likely = cv2.resize(likely.astype(np.float32), size_of(image))
-    kinds = np.uint8([cv2.GC_BGD, cv2.GC_PR_BGD, cv2.GC_PR_FGD, cv2.GC_FGD])
+    kinds = np.array([cv2.GC_BGD, cv2.GC_PR_BGD, cv2.GC_PR_FGD, cv2.GC_FGD], np.uint8)
     labels, rough = kinds[np.digitize(likely, [0.1, 0.5, 0.9])], likely >= 0.5
     if min(rough.sum(), (~rough).sum()) < 50:  # Too few to learn their colours from.
         return rough.astype(np.uint8)

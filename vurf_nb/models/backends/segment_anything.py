@@ -13,7 +13,7 @@ _VERSION = 1
 # The image is one object's surroundings, so this shows it larger than 1024 shows a whole frame.
 # It is also exactly two of the encoder's windows. At 320, limbs begin to go missing.
 _SIDE_PX = 448
-_MEAN, _DEVIATION = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])
+_MEAN, _DEVIATION = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)
 
 
 def normalised(image: np.ndarray, side_px: int) -> Any:

@@ -75,7 +75,7 @@ class Int8SmolVLM:
             def feed(tokens: list[int], keep: int) -> np.ndarray:
                 return context.extend(network, tokens, self._files.embed(tokens), keep)
 
-            guide = constraint and constraints.Guide(state.vocabulary, constraint, True)
+            guide = constraints.Guide(state.vocabulary, constraint, True) if constraint else None
             end = state.tokenizer.token_to_id(_END)
             tokens, truncated = decode(context, feed, logits, guide, end, max_tokens)
             text = constraints.as_listed(state.tokenizer.decode(tokens), constraint)
