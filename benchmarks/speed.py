@@ -9,17 +9,28 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from measuring import empty_cache, peak_memory_mb, timed
 
+# For each clip: a first question, one about the same part, and one about another part.
 QUESTIONS = {
-    "room_01.mp4": ("What does the man do after he drinks?", "What does he do before he falls?"),
-    "room_06.mp4": ("What does the man do after he sits down?", "What does he do before he eats?"),
+    "room_01.mp4": (
+        "What does the man do after he drinks?",
+        "Where is the bottle after the man drinks?",
+        "What does he do before he falls?",
+    ),
+    "room_06.mp4": (
+        "What does the man do after he sits down?",
+        "Where are his hands after the man sits down?",
+        "What does he do before he eats?",
+    ),
     "table_01.mp4": (
         "What does the person do after covering the ball?",
+        "Where are the cups after covering the ball?",
         "What does the person do before lifting a cup?",
     ),
 }
@@ -71,9 +82,10 @@ def ours(videos: Path) -> dict[str, Any]:
     import vurf_nb as vurf
 
     vurf.ask(WARM_UP[1], videos / WARM_UP[0])
-    times: dict[str, list[float]] = {"first": [], "new": [], "again": [], "plan": []}
-    for clip, (first, second) in QUESTIONS.items():
-        for kind, question in (("first", first), ("new", second), ("again", first)):
+    times: dict[str, list[float]] = defaultdict(list)
+    for clip, asked in QUESTIONS.items():
+        kinds = ("first", "same part", "other part", "again")
+        for kind, question in zip(kinds, (*asked, asked[0]), strict=True):
             times[kind].append(timed(vurf.ask, question, videos / clip))
             run = vurf.default_session().last_run
             if [step.module for step in run.steps][::2] != ["GROUND", "VQA"]:
@@ -86,7 +98,7 @@ def ours(videos: Path) -> dict[str, Any]:
 def restart(videos: Path) -> dict[str, Any]:
     import vurf_nb as vurf
 
-    clip, (question, _) = next(iter(QUESTIONS.items()))
+    clip, (question, *_) = next(iter(QUESTIONS.items()))
     seconds = timed(lambda: vurf.ask(question, videos / clip))
     return {"seconds": seconds, "loaded": bool({"torch", "onnxruntime"} & set(sys.modules))}
 
@@ -143,7 +155,8 @@ def report(results: dict[str, Any]) -> None:
     loaded = "a model loaded" if results["restart"]["loaded"] else "no model loaded"
     rows = [
         ("First question (s)", mean(mine["first"]), base, 0.7),
-        ("A new question on that clip (s)", mean(mine["new"]), base, 0.25),
+        ("A new question on the same part (s)", mean(mine["same part"]), base, 0.25),
+        ("A new question on another part (s)", mean(mine["other part"]), base, 0.25),
         ("The same question again (s)", mean(mine["again"]), base, 0.05),
         (f"The same after a restart, {loaded} (s)", results["restart"]["seconds"], base, 0.05),
         ("Planning alone (s)", mean(mine["plan"]), base, 0.12),

@@ -1,5 +1,6 @@
 """Which pixels belong to the chosen objects, over time."""
 
+import io
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -25,11 +26,11 @@ class Masks:
 
     def alpha_at(self, time_s: float) -> np.ndarray | None:
         """The mask on show at a source time, from 0 to 255; None while nothing is in view."""
-        import cv2
+        from PIL import Image  # OpenCV reads no PNG if decord, with its own zlib, loaded first.
 
         index = np.searchsorted(self.times_s, time_s + TIME_SLACK_S, "right") - 1
         png = self.pngs[max(0, int(index))]
-        return cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_GRAYSCALE) if png else None
+        return np.array(Image.open(io.BytesIO(png))) if png else None
 
     def outlines_at(self, time_s: float) -> list[list[list[int]]]:
         """Polygons of [x, y] in source pixels. Holes are among them, so fill by even-odd."""
@@ -46,6 +47,9 @@ class Masks:
 
 def packed(alpha: np.ndarray) -> bytes:
     """A mask as `Masks` holds it."""
-    import cv2
+    from PIL import Image
 
-    return cv2.imencode(".png", alpha)[1].tobytes() if alpha.any() else b""
+    if not alpha.any():
+        return b""
+    Image.fromarray(alpha).save(png := io.BytesIO(), "PNG", compress_level=3)
+    return png.getvalue()
