@@ -43,6 +43,8 @@ def modules(program):
         ("How bright is this video?", 1, "VQA"),
         ("How is the oven lit at the start?", 1, "TRIM VQA"),
         ("Keep only the baker in colour, for the first five seconds", 1, "TRIM TRACK COLORPOP"),
+        ("What do the bakers in both videos do?", 2, "CONCAT VQA"),
+        ("Is there an oven in both videos?", 2, "VQA VQA EVAL"),
         ("Join the clips.", 4, "CONCAT CONCAT CONCAT"),
     ],
 )
