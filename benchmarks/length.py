@@ -9,10 +9,11 @@ from pathlib import Path
 
 from measuring import empty_cache, looped, peak_memory_mb, timed
 
+# Seconds of the shorter video. TRACK's cost depends on what is shown, so it gets whole loops.
 PROGRAMS = {
     "TRIM and VQA": ('C=TRIM(VIDEO,0.5,1)\nA=VQA(C,"What does the man do?")', 360),
     "GROUND": ('S=GROUND(VIDEO,"the man drinks")', 360),
-    "TRACK": ('T=TRACK(VIDEO,"person")', 6),
+    "TRACK": ('T=TRACK(VIDEO,"person")', 12.25),
 }
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import vurf_nb as vurf
 
-PLAIN = {"precision": "bfloat16"}
+PLAIN = {"precision": "float32"}
 METHODS = {
     "program": vurf.Method("program"),
     "direct": vurf.Method("direct"),

@@ -8,7 +8,7 @@ import pytest
 import torch
 
 import vurf_nb as vurf
-from vurf_nb.models.backends import hub, residency
+from vurf_nb.models.backends import hub, residency, torch_runtime
 from vurf_nb.models.backends.int8.smolvlm import encoded_size
 from vurf_nb.models.backends.torch_runtime import TorchBackend, pick_device, pick_dtype
 from vurf_nb.settings import resolve
@@ -33,10 +33,22 @@ def test_the_memory_budget_unloads_the_least_recently_used_model(monkeypatch):
     assert (loads, residency.loaded()) == (list("abcb"), ["c", "b"])
 
 
-@pytest.mark.parametrize(("cpu", "dtype"), [("AVX2", torch.float32), ("AVX512", torch.bfloat16)])
-def test_bfloat16_is_used_only_where_the_cpu_has_it(monkeypatch, cpu, dtype):
-    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: cpu)
-    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: cpu == "AVX512")
+@pytest.mark.parametrize(
+    ("cpu", "dtype"),
+    [
+        ("AuthenticAMD AVX2", torch.float32),
+        ("AuthenticAMD AVX512 BF16", torch.bfloat16),
+        ("GenuineIntel AVX512", torch.float32),
+        ("GenuineIntel AVX512 BF16", torch.float32),
+        ("GenuineIntel AVX512 BF16 AMX", torch.bfloat16),
+    ],
+)
+def test_bfloat16_is_used_only_where_it_is_faster(monkeypatch, cpu, dtype):
+    vendor, vectors, *extras = cpu.split()
+    monkeypatch.setattr(torch_runtime, "_cpu_description", lambda: f"vendor_id : {vendor}")
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: vectors)
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: "BF16" in extras)
+    monkeypatch.setattr(torch.cpu, "_is_amx_tile_supported", lambda: "AMX" in extras)
     assert pick_dtype(resolve(), "cpu") == dtype
 
 

@@ -1,11 +1,13 @@
 """Loading and running transformers models: device, precision, and no noise in the cell."""
 
 import logging
+import platform
 import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from vurf_nb.errors import ModelError
@@ -90,16 +92,28 @@ def pick_device(settings: Settings) -> str:
 
 
 def pick_dtype(settings: Settings, device: str) -> Any:
-    """Half precision only where the hardware has it: emulated, it is slower than float32."""
+    """Half precision only where the hardware makes it faster than float32."""
     torch = require("torch", "local")
     if settings.precision not in ("auto", "int8"):
         return getattr(torch, settings.precision)
     if device.startswith("cuda"):
         native = torch.cuda.is_available() and torch.cuda.get_device_capability()[0] >= 8
     else:
-        wide = device == "cpu" and torch.backends.cpu.get_cpu_capability() == "AVX512"
-        native = wide and torch.cpu._is_avx512_bf16_supported()
+        native = device == "cpu" and _cpu_gains_from_bfloat16(torch)
     return torch.bfloat16 if native else torch.float32
+
+
+def _cpu_gains_from_bfloat16(torch: Any) -> bool:
+    if torch.backends.cpu.get_cpu_capability() != "AVX512":
+        return False
+    # Without AMX, Intel's own bfloat16 instructions multiply at about half the rate of float32.
+    fast = torch.cpu._is_amx_tile_supported() or "AuthenticAMD" in _cpu_description()
+    return bool(fast and torch.cpu._is_avx512_bf16_supported())
+
+
+def _cpu_description() -> str:
+    on_linux = Path("/proc/cpuinfo")
+    return on_linux.read_text() if on_linux.exists() else platform.processor()
 
 
 @contextmanager
