@@ -148,3 +148,10 @@ def test_the_line_format_allows_invented_functions():
 
 def test_the_grammar_can_be_off():
     assert grammar_for(QUESTION, grammar=False) is None
+
+
+def test_a_module_that_the_set_omits_still_keeps_its_rule():
+    grammar = grammar_for("Who waves at 0:05?", size=7e9, examples="star")
+    program = 'FLOAT_1=GET_TIME_INDEX(video=VIDEO,time="{}")'
+    assert allows(grammar, program.format("0:05"))
+    assert not allows(grammar, program.format("soon"))

@@ -12,6 +12,7 @@ from vurf_nb.models.chat import ChatModel
 from vurf_nb.models.roles import identity_of
 from vurf_nb.planning.examples import DEFAULT_SET, Example, load_examples
 from vurf_nb.planning.library import Library, library_of, module_examples
+from vurf_nb.planning.shots import Shot
 from vurf_nb.runtime.fingerprint import package_stamp
 from vurf_nb.runtime.registry import modules, signatures
 from vurf_nb.settings import Settings
@@ -40,6 +41,12 @@ class Sources:
     @cached_property
     def library(self) -> Library:
         return library_of(self._all_examples, signatures())
+
+    @cached_property
+    def forms(self) -> tuple[Shot, ...]:
+        """Shots that show valid calls. The default set's stand in for modules that this omits."""
+        default = library_of(load_examples(DEFAULT_SET), signatures())
+        return (*self.library.shots, *default.shots)
 
     def remembered(self, compute: Callable[[], T], *about: object) -> tuple[T, bool]:
         """What `compute` gives, and whether it came from the cache, which loads no model."""

@@ -51,7 +51,7 @@ class Writer:
         self.instruction, self.inputs, self.settings = Phrase(instruction), inputs, settings
         self.attempts: list[Attempt] = []
         self._model, self._library, self._own = model, library, own
-        self._signatures = signatures()
+        self._sources, self._signatures = sources, signatures()
         # A small model copies well and reasons badly: a list of modules only distracts it.
         self._small = is_small(model)
         chosen = choose(library, self.instruction, inputs, settings.shots, self._small)
@@ -100,7 +100,7 @@ class Writer:
         about = self.instruction, self.inputs
         if self._small and (copying := copying_grammar(shots, self._library.anchors, *about)):
             return copying
-        return open_grammar(self._signatures, shots, self._library.shots, *about)
+        return open_grammar(self._signatures, shots, self._sources.forms, *about)
 
     def _write(self, stage: str, messages: Sequence[Message], feedback: str = "") -> Draft:
         reply = self._chat(messages, self._grammar, _SMALL_MODEL_TOKENS)
