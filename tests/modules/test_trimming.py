@@ -1,7 +1,7 @@
 import pytest
 
 import vurf_nb as vurf
-from tests.clips import coloured
+from tests.clips import colour_of, coloured
 from vurf_nb.modules.trimming import parse_time_s
 
 
@@ -70,3 +70,35 @@ def test_the_checker_refuses_bounds_that_make_no_clip(arguments):
 def test_a_start_past_the_end_gives_the_clips_length(clip):
     with pytest.raises(vurf.VurfError, match=r"clip of 20\.0 s"):
         vurf.run('A=TRIM(VIDEO,"30s","40s")', clip)
+
+
+@pytest.mark.parametrize(
+    ("part", "kept"), [('0,"3s"', (3, 20)), ('"-3s",1', (0, 17)), ("0.5,1", (0, 10))]
+)
+def test_removing_an_end_keeps_the_rest(clip, part, kept):
+    assert span(f"P=TRIM(VIDEO,{part})\nA=REMOVE(VIDEO,P)", clip) == (pytest.approx(kept), False)
+
+
+def test_removing_the_middle_joins_its_sides():
+    clip = coloured(("red", 2), ("green", 3), ("blue", 1))
+    rest = vurf.run('P=TRIM(VIDEO,"2s","5s")\nA=REMOVE(VIDEO,P)', clip).answer
+    colours = [colour_of(rest.frame_at(second + 0.5)) for second in range(3)]
+    assert (rest.duration, colours) == (3, ["red", "red", "blue"])
+
+
+def test_removing_an_event_that_was_not_found_says_so(clip):
+    missing = {"S": vurf.Interval(0, 4, found=False)}
+    assert span('S=GROUND(VIDEO,"x")\nA=REMOVE(VIDEO,S)', clip, overrides=missing) == (
+        (4, 20),
+        True,
+    )
+
+
+def test_removing_everything_is_refused(clip):
+    with pytest.raises(vurf.VurfError, match="the whole clip"):
+        vurf.run("A=REMOVE(VIDEO,VIDEO)", clip)
+
+
+def test_removing_a_part_of_another_video_is_refused(clip):
+    with pytest.raises(vurf.VurfError, match="other footage"):
+        vurf.run("P=TRIM(VIDEO2,0,0.5)\nA=REMOVE(VIDEO1,P)", clip, coloured(("blue", 8)))

@@ -27,6 +27,13 @@ def modules(plan):
         ),
         ("How many cups are there?", 1, "TRACK COUNT", '"cups"'),
         ("Keep only the dog in colour, for the first 2s", 1, "TRIM TRACK COLORPOP", '"dog"'),
+        ("Delete the first 3 seconds.", 1, "TRIM REMOVE", 'start=0,end="3s"'),
+        ("Remove the part where the cat jumps.", 1, "GROUND REMOVE", 'cat jumps"'),
+        ("Cut off the last 2 seconds and crop to the cat.", 1, "TRIM REMOVE TRACK CROP", '"cat"'),
+        ("Color pop the dog in the last 3 seconds.", 1, "TRIM TRACK COLORPOP", '"dog"'),
+        ("What does the nurse remove?", 1, "VQA", "remove?"),
+        ("What did she open before she sat down?", 1, "GROUND TRIM_BEFORE VQA", 'she sat down"'),
+        ("Describe the room.", 1, "VQA", 'room."'),
         ("In which video does someone fall?", 3, "POSE CLASSIFY " * 3 + "WHICH", '"falling"'),
     ],
 )

@@ -29,6 +29,7 @@ def modules(program):
     ("instruction", "videos", "expected"),
     [
         ("What does the baker do before she opens the oven?", 1, "GROUND TRIM_BEFORE VQA"),
+        ("What does the baker open before she leaves?", 1, "GROUND TRIM_BEFORE VQA"),
         ("What colour is the baker's oven?", 1, "VQA"),
         ("How many ovens are there?", 1, "TRACK COUNT"),
         ("How many times does the baker sneeze?", 1, "VQA"),

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from vurf_nb.errors import VurfError
 from vurf_nb.language.signature import Range
 from vurf_nb.media.interval import Interval
+from vurf_nb.media.sources.joined import join
 from vurf_nb.media.tracks import Tracks
 from vurf_nb.media.video import Video
 from vurf_nb.runtime.registry import module
@@ -114,6 +115,24 @@ def trim_before(video: Video, interval: Interval | list, seconds: Seconds | None
         note("Less than a second precedes the interval, so the interval itself is kept too.")
         end_s = max(event_s, video.start_s + SHORTEST_CLIP_S)
     return _window(video, end_s - (seconds or video.duration + SHORTEST_CLIP_S), end_s)
+
+
+@module
+def remove(video: Video, part: Video | Interval) -> Video:
+    """The video without a part: a clip that TRIM made of it, or an interval that GROUND found.
+
+    What lies on either side of a part in the middle is joined, as by CONCAT.
+    """
+    if isinstance(part, Video):
+        part = Interval(part.start_s, part.end_s, part.source.key)
+    cut = _window(video, *_span_s(video, part))
+    sides = (video.start_s, cut.start_s), (cut.end_s, video.end_s)
+    kept = [video.window(start, end) for start, end in sides if end - start >= 0.5 / video.fps]
+    if not kept:
+        raise VurfError(
+            f"The part to remove is the whole clip, of {video.duration:.1f} s. Choose less."
+        )
+    return kept[0] if len(kept) == 1 else Video(join(kept))
 
 
 def _time_in_view(tracks: Tracks) -> Interval:

@@ -60,7 +60,8 @@ class Anchors:
                 earlier = (self._spans(seen, instruction, starts[0]) for seen in frames[frame][:-1])
                 ways += [_filled(frame, [*texts, starts]) for texts in product(*earlier)]
         own = next(shape for s, n, shape in shot.literals if s is step and n == name)
-        return ways or [_filled(_one_run(_frame(own)), [tuple(range(len(instruction.words)))])]
+        ways = ways or [_filled(_one_run(_frame(own)), [tuple(range(len(instruction.words)))])]
+        return list(dict.fromkeys(_ended_like(instruction, way) for way in ways))
 
     def _spans(self, seen: _Surroundings, instruction: Phrase, before: int) -> Iterator[str]:
         """A run ahead of the last, such as the subject that stands in for "he".
@@ -69,6 +70,8 @@ class Anchors:
         """
         words = instruction.words
         for first in _likely(self._trusts(seen, instruction)):
+            if words[first].form == words[before - 1].form:  # "He" cannot stand in for "he".
+                continue
             places = range(first + 1, min(before, first + _MOST_WORDS_IN_EARLIER_RUN + 1))
             if end := next((at for at in places if instruction.stems[at] in seen.followers), None):
                 yield instruction.text[words[first].start : words[end - 1].end]
@@ -96,6 +99,12 @@ def _likely(trusts: list[float]) -> tuple[int, ...]:
 def _filled(frame: Frame, runs: Sequence[str | tuple[int, ...]]) -> Way:
     rest = iter(runs)
     return tuple(next(rest) if part is None else part for part in frame)
+
+
+def _ended_like(instruction: Phrase, way: Way) -> Way:
+    """A request such as "Describe the room." stays one, though most examples are questions."""
+    is_request = instruction.text.endswith(".") and "?" not in instruction.text
+    return (*way[:-1], ".") if is_request and way[-1] == "?" else way
 
 
 def _role(shot: Shot, step: Statement, name: str) -> tuple[str, str, str, int]:

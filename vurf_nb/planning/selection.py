@@ -64,15 +64,14 @@ class _Scorer:
         self._chances = library.shapes.expected(instruction)
         self._likeness = library.shapes.likeness(instruction)
         self._gains = {trait: _gain(trait, chance) for trait, chance in self._chances.items()}
-        self._figures = {kind: len(instruction.figures(kind)) for kind in ("number", "clock")}
+        self._instruction = instruction
 
     def has_cues_for(self, shot: Shot) -> bool:
         """Not if it copies more figures than are stated, or singles out a video unasked."""
         picked = shot.single_video or "VIDEO"
         if picked != "VIDEO" and self._chances.get(picked, 0) < _CHANCE_TO_PICK_A_VIDEO:
             return False
-        kinds: list[str] = [slot.kind for slot in set(shot.slots)]
-        return all(kinds.count(kind) <= stated for kind, stated in self._figures.items())
+        return shot.finds_its_figures_in(self._instruction)
 
     def score(self, shot: Shot) -> float:
         return self._worth(shot.traits) + _WEIGHT_OF_WORDING * self._likeness.get(shot, 0)

@@ -45,9 +45,10 @@ class Shapes:
     def expected(self, instruction: Phrase) -> dict[str, float]:
         """The chance of each trait, from the cue that speaks for it most strongly."""
         found = [(cue, first) for cue, first in _cues(instruction) if cue in self._holders]
+        exceptions = [(cue, first) for cue, first in found if self._applies(cue, instruction)]
         chances: dict[str, float] = {}
         for cue, first in found:
-            around = [other for other, at in found if self._may_cancel(other, at - first, cue)]
+            around = [c for c, at in exceptions if self._may_cancel(c, at - first, cue)]
             for trait, chance in self._brings.get(cue, {}).items():
                 kept = min((self._agreement(other, trait) for other in around), default=1)
                 chances[trait] = max(chances.get(trait, 0), chance * kept)
@@ -96,6 +97,10 @@ class Shapes:
                     credit[cue] += (chances[cue] / best) ** _CREDIT_SHARPNESS
             chances = {cue: credit[cue] / (credit[cue] + against[cue]) for cue in seen}
         return {cue: chance for cue, chance in chances.items() if chance > _LEAST_CHANCE}
+
+    def _applies(self, cue: Cue, instruction: Phrase) -> bool:
+        """The example "open before 9 seconds" says nothing of "open before she left"."""
+        return any(shot.finds_its_figures_in(instruction) for shot in self._holders[cue])
 
     def _may_cancel(self, other: Cue, offset: int, cue: Cue) -> bool:
         """A more exact cue can cancel one that it overlaps, as "how many times" does "how many"."""

@@ -99,6 +99,11 @@ class Shot:
             found = {trait for trait in found if not trait.startswith("TRIM.")} | self.usual_cut
         return frozenset(found)
 
+    def finds_its_figures_in(self, instruction: Phrase) -> bool:
+        """Whether the instruction states as many numbers and clock times as the program copies."""
+        kinds = Counter(slot.kind for slot in set(self.slots) if slot.kind != "words")
+        return all(count <= len(instruction.figures(kind)) for kind, count in kinds.items())
+
     def reads(self, step: Statement) -> list[str]:
         return names_read(step, self.signatures[step.module])
 
