@@ -34,6 +34,8 @@ def modules(plan):
         ("What does the nurse remove?", 1, "VQA", "remove?"),
         ("What did she open before she sat down?", 1, "GROUND TRIM_BEFORE VQA", 'she sat down"'),
         ("Describe the room.", 1, "VQA", 'room."'),
+        ("Describe the last five seconds.", 1, "TRIM SUMMARIZE", 'start="-5s"'),
+        ("Give me a clip from 3 to 8 seconds.", 1, "TRIM", 'start="3s",end="8s"'),
         ("In which video does someone fall?", 3, "POSE CLASSIFY " * 3 + "WHICH", '"falling"'),
     ],
 )
