@@ -59,6 +59,25 @@ def test_a_users_module_with_two_examples_gets_used():
     assert str(program) == 'ANSWER=READ_TEXT(video=VIDEO,surface="blackboard")'
 
 
+@pytest.mark.parametrize(
+    ("when", "cut"),
+    [
+        ("in the first four seconds", ["TRIM"]),
+        ("after the taxi appears", ["GROUND", "TRIM_AFTER"]),
+    ],
+)
+def test_a_users_module_is_applied_to_the_part_that_is_asked_about(when, cut):
+    call = "ANSWER=CUTS(video=VIDEO)"
+
+    @vurf.module(examples=[("How many cuts are there?", call), ("Count the cuts.", call)])
+    def cuts(video: vurf.Video) -> int:
+        """How many times the picture cuts to another shot."""
+
+    *cutting, last = vurf.plan(f"How many cuts are {when}?").program.statements
+    assert [step.module for step in cutting] == cut
+    assert str(last) == f"ANSWER=CUTS(video={cutting[-1].target})"
+
+
 def test_refining_a_set_leaves_sound_programs(tmp_path):
     result = vurf.refine(write_set(tmp_path), rounds=1, progress=False)
     assert all(merge.context_free for merge in result.rounds[0].merges)

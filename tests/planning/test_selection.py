@@ -92,6 +92,25 @@ def test_a_users_module_is_found_by_its_examples_or_its_docstring():
     assert modules(best("What is the camera pointed at?")) == "VQA"
 
 
+@pytest.mark.parametrize(
+    ("when", "cut"),
+    [
+        ("in the first four seconds", "TRIM"),
+        ("in the last 3 seconds", "TRIM"),
+        ("after the lamp is switched on", "GROUND TRIM_AFTER"),
+        ("before the train passes", "GROUND TRIM_BEFORE"),
+    ],
+)
+def test_a_users_module_takes_a_cut_that_many_examples_make(when, cut):
+    call = "ANSWER=SHAKINESS(video=VIDEO)"
+
+    @vurf.module(examples=[("How shaky is the video?", call), ("Rate how shaky it is.", call)])
+    def shakiness(video: vurf.Video) -> float:
+        """How much the camera shakes."""
+
+    assert modules(best(f"How shaky is it {when}?")) == f"{cut} SHAKINESS"
+
+
 def test_a_modules_faulty_example_is_skipped_with_a_note():
     @vurf.module(examples=[("Double it.", "A=TWICE(nmber=2)")])
     def twice(number: int) -> int:

@@ -1,7 +1,7 @@
 """Choosing the examples whose programs have the shape that an instruction calls for."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice, product
+from itertools import islice
 from math import fsum, log
 
 from vurf_nb.planning.library import Library
@@ -80,8 +80,9 @@ class _Scorer:
         return sorted(shots, key=self.score, reverse=True)
 
     def combinations(self, bases: list[Shot], cutters: list[Shot]) -> Iterator[Candidate]:
-        for base, cutter in product(bases[:_BASES_COMBINED], cutters[:_CUTTERS_COMBINED]):
-            if _can_combine(base, cutter):
+        for cutter in cutters[:_CUTTERS_COMBINED]:
+            # Filter first: the best bases are mostly shots that make this very cut.
+            for base in islice((b for b in bases if _can_combine(b, cutter)), _BASES_COMBINED):
                 added = self._worth(cutter.traits - base.traits - {ANSWERS})
                 yield self.score(base) + added - _COST_OF_COMBINING, base, cutter
 
