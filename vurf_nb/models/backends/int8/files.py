@@ -27,7 +27,6 @@ class Int8Files:
         self.name, self.source, self.config = name, model_folder(name), model_config(name)
         origin = digest(model_identity(str(self.source)))[:16]
         self.folder = settings.cache_path / "models" / f"int8-v{FORMAT_VERSION}-{origin}"
-        self.folder = self.folder.with_name(f"{self.folder.name}-{_weight_limit()}")
 
     def network(self, part: str) -> Any:
         path = self._converted() / f"{part}.onnx"
@@ -65,7 +64,7 @@ class Int8Files:
             with FileLock(self.folder.with_suffix(".lock")):
                 if not self.folder.is_dir():
                     scratch.mkdir(exist_ok=True)
-                    convert(self.source, self.config, scratch, _weight_limit())
+                    convert(self.source, self.config, scratch)
                     scratch.rename(self.folder)
         except OSError as error:
             shutil.rmtree(scratch, ignore_errors=True)
@@ -77,6 +76,10 @@ class Int8Files:
 
 
 def _session(model: str | bytes) -> Any:
+    return _runtime_session(model, unsigned_weights=_signed_products_overflow())
+
+
+def _runtime_session(model: str | bytes, *, unsigned_weights: bool) -> Any:
     runtime = require("onnxruntime", "local")
     runtime.disable_telemetry_events()
     # That kernel rounds a lone token differently, so a reply would depend on what was cached.
@@ -86,6 +89,8 @@ def _session(model: str | bytes) -> Any:
     options.intra_op_num_threads = _cores()
     options.enable_mem_pattern = False  # Shapes differ from call to call.
     options.add_session_config_entry("session.force_spinning_stop", "1")
+    # Unsigned weights never overflow, but are slower, also on a CPU that does not need them.
+    options.add_session_config_entry("session.x64quantprecision", str(int(unsigned_weights)))
     return runtime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
@@ -103,13 +108,14 @@ def _cores() -> int:
 
 
 @cache
-def _weight_limit() -> int:
-    """127, or 63 on a CPU whose int8 products overflow in pairs, as AVX2's do without VNNI."""
+def _signed_products_overflow() -> bool:
+    """They do, in pairs, on AVX2 and AVX-512 without VNNI."""
     require("onnx", "local")
     from vurf_nb.models.backends.int8.network import FLOAT, Network
 
-    net, width = Network(io.BytesIO(), 127), 64
+    net, width = Network(io.BytesIO()), 64
     weight, scale = np.full((width, width), 127, np.int8), np.float32(1 / 127)
     net.output(net.op("DynamicQuantizeMatMul", net.input("x", FLOAT, 8, width), weight, scale))
-    (sums,) = _session(net.serialized()).run(None, {"x": np.ones((8, width), np.float32)})
-    return 127 if np.allclose(sums, width, rtol=0.01) else 63
+    session = _runtime_session(net.serialized(), unsigned_weights=False)
+    (sums,) = session.run(None, {"x": np.ones((8, width), np.float32)})
+    return not np.allclose(sums, width, rtol=0.01)

@@ -20,8 +20,8 @@ _PAGE_BYTES = 1 << 16
 class Network:
     """Large weights go straight to `weights`, so converting never holds a model in memory."""
 
-    def __init__(self, weights: BinaryIO, weight_limit: int) -> None:
-        self._weights, self._weight_limit = weights, weight_limit
+    def __init__(self, weights: BinaryIO) -> None:
+        self._weights = weights
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
         self._inputs: list[Any] = []
@@ -97,7 +97,7 @@ class Network:
         return bytes(model.SerializeToString())
 
     def _quantized(self, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        scales = np.maximum(np.maximum(weight.max(1), -weight.min(1)), 1e-12) / self._weight_limit
+        scales = np.maximum(np.maximum(weight.max(1), -weight.min(1)), 1e-12) / 127
         weight /= scales[:, None]
         return np.rint(weight, out=weight).astype(np.int8).T, scales.astype(np.float32)
 
