@@ -241,3 +241,15 @@ def test_every_awkward_file_is_tracked_in_displayed_pixels(data):
         middle = pytest.approx((width / 4, height / 4, width / 2, height * 0.75), abs=drift)
         for time_s in (video.duration / 2, video.duration):
             assert [box for t in tracks if (box := t.box_at(time_s))] == [middle], path.name
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["falls", "gets up"])
+@pytest.mark.parametrize(("left", "count"), [(90, 1), (200, 2)])
+def test_a_body_that_tips_over_on_the_spot_is_one_person_whatever_its_colours(order, left, count):
+    poses = [("red", 100, 40, (40, 100)), ("blue", left, 80, (70, 55))][::order]
+    blocks = [
+        Block(colour, [(t, x, y), (t + 1.99, x, y)], size)
+        for t, (colour, x, y, size) in zip((0, 2), poses, strict=True)
+    ]
+    detector = ColourDetector(red="person", blue="person")
+    assert len(tracked(scene(blocks, 4), "people", detector).value) == count

@@ -7,7 +7,7 @@ import numpy as np
 from vurf_nb.modules.tracking import boxes as geometry
 from vurf_nb.modules.tracking.portraits import Portraits
 from vurf_nb.modules.tracking.trail import LONGEST_GAP_S, Trail, kinship
-from vurf_nb.modules.tracking.vocabulary import VEHICLES
+from vurf_nb.modules.tracking.vocabulary import PERSON, VEHICLES
 from vurf_nb.support.events import progress
 
 _HANDOVER_S = 0.7
@@ -19,7 +19,8 @@ _ONE_OBJECT_FEWER = 1.0  # So that two doubtful joins beat a good one that stran
 _SAME_COLOURS = 0.85
 _SAME_PORTRAIT = 0.94  # With SigLIP, two people in the same colours reach about 0.92.
 _GLIMPSE_S = 0.4
-_GLIMPSE_MERIT = 0.2
+_POSTURE_S = 1.0
+_MERIT_WITHOUT_LOOKS = 0.2
 
 Merit = Callable[[Trail, Trail], float]
 """Above 0 if the second trail may go on from the first. The higher, the likelier."""
@@ -61,7 +62,8 @@ def _may_return(earlier: Trail, later: Trail) -> bool:
 def _unbroken_merit(earlier: Trail, later: Trail) -> float:
     if earlier.last.shot != later.first.shot:
         return 0.0
-    return max(_likeness(earlier, later), _GLIMPSE_MERIT * _is_glimpse_of_other(earlier, later))
+    looks_mislead = _is_glimpse_of_other(earlier, later) or _tips_over(earlier, later)
+    return max(_likeness(earlier, later), _MERIT_WITHOUT_LOOKS * looks_mislead)
 
 
 def _is_glimpse_of_other(earlier: Trail, later: Trail) -> bool:
@@ -73,6 +75,22 @@ def _is_glimpse_of_other(earlier: Trail, later: Trail) -> bool:
         and geometry.nesting(earlier.boxes[-1], later.boxes[0]) > 0.5
         and kinship(earlier.votes, later.votes) > 0.5
     )
+
+
+def _tips_over(earlier: Trail, later: Trail) -> bool:
+    """Looks go by upper and lower half, so they change when someone falls or gets up."""
+    return bool(
+        later.start_s - earlier.end_s < _HANDOVER_S
+        and min(earlier.share([PERSON]), later.share([PERSON])) > 0.5
+        and geometry.nesting(earlier.boxes[-1], later.boxes[0]) > 0.5
+        and _is_lying(earlier, earlier.end_s) != _is_lying(later, later.start_s)
+    )
+
+
+def _is_lying(trail: Trail, near_s: float) -> bool:
+    boxes = trail.boxes[np.abs(trail.rows[:, 0] - near_s) <= _POSTURE_S]
+    width, height = np.median(geometry.extent(boxes), axis=0)
+    return bool(width > height)
 
 
 def _likeness(earlier: Trail, later: Trail) -> float:
