@@ -1,9 +1,8 @@
-import time
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.growth import LONG, assert_linear
 from vurf_nb.language.diagnostics import ProgramError
 from vurf_nb.language.parser import (
     MAX_PROGRAM_CHARACTERS,
@@ -43,6 +42,7 @@ def test_programs_as_people_type_them(text):
         ("'the dog's bowl'", "the dog's bowl"),
         ('"say “hi”, # now"', "say “hi”, # now"),
         (r'"a \"b\", \n\u00e9 \d"', 'a "b", \né \\d'),
+        ('"key "#1" here"', 'key "#1" here'),
         ('"{x} $y <script>"', "{x} $y <script>"),
         ("(0.2, .4)", [0.2, 0.4]),
         ("['a', -1, true, None]", ["a", -1, True, None]),
@@ -95,14 +95,14 @@ def test_limits(text, cause):
         parse(text)
 
 
-@pytest.mark.parametrize("unit", [" ", "\n", '"', "' ", "\n ", "a", '" a', "#", '"#', " \t"])
+@pytest.mark.parametrize(
+    "unit", [" ", "\n", '"', "' ", "\n ", "a", '" a', "#", '"#', " \t", '"",\n\n\n\n']
+)
 @pytest.mark.parametrize("head", ["", "A=F(", 'A=F(x="', "A=F(x='y"])
-def test_no_text_takes_quadratic_time(head, unit):
-    started = time.process_time()
-    text = head + unit * ((MAX_PROGRAM_CHARACTERS - 20) // len(unit)) + "z')"
-    parse_leniently(text)
-    looks_like_program(text)
-    assert time.process_time() - started < 1
+def test_no_text_takes_quadratic_time(head, unit, monkeypatch):
+    monkeypatch.setattr("vurf_nb.language.parser.MAX_PROGRAM_CHARACTERS", 2 * LONG)
+    for read in (parse_leniently, looks_like_program):
+        assert_linear(read, head, unit, "z')")
 
 
 @pytest.mark.parametrize(

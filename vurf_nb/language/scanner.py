@@ -1,6 +1,7 @@
 """A cursor over program text, tolerant of how people, editors and models type it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 
 NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
@@ -23,6 +24,9 @@ class Scanner:
         lines = text.replace("\r\n", "\n").replace("\r", "\n")
         self.text = _INVISIBLE_AT_LINE_START.sub("", lines)
         self.position = 0
+        # Found once: a search from each quote would take time quadratic in the text's length.
+        self._steps = [found.start() + 1 for found in _STEP_ON_NEW_LINE.finditer(self.text)]
+        self._last_line_break = self.text.rfind("\n")
 
     @property
     def line(self) -> int:
@@ -70,17 +74,18 @@ class Scanner:
             return None
         start = self.position + 1
         limit = self.next_step(start) or len(self.text)
-        ending = re.compile(rf"\\.|([{closers}])(?=\s*(?:[,)\]]|#.*\n|\Z|\w+\s*=(?!=)))", re.S)
+        ending = re.compile(rf"\\.|([{closers}])(?=\s*(?:[,)\]]|(#)|\Z|\w+\s*=(?!=)))", re.S)
         for found in ending.finditer(self.text, start, limit):
-            if found[1]:
+            # A # on the last line starts no comment here: the step's bracket has yet to close.
+            if found[1] and not (found[2] and found.start(2) > self._last_line_break):
                 self.position = found.end()
                 return _unescape(self.text[start : found.start()])
         raise Fault("A text in quotes is not closed.", "End it with the quote that it began with.")
 
     def next_step(self, start: int) -> int | None:
         """Where the next line after `start` that begins a step is."""
-        found = _STEP_ON_NEW_LINE.search(self.text, start)
-        return found.start() + 1 if found else None
+        index = bisect_right(self._steps, start)
+        return self._steps[index] if index < len(self._steps) else None
 
     def resume_after(self, start: int) -> None:
         """Give up the step that began at `start`."""

@@ -20,7 +20,7 @@ DEFAULT_SET = "general"
 
 _INSTRUCTION = re.compile(r"^[^\S\n]*(?:instruction|question)[^\S\n]*:(.*)$", re.I | re.M)
 _PROGRAM_LABEL = re.compile(r"^[^\S\n]*program[^\S\n]*:", re.I | re.M)
-_VERSION = re.compile(r"^\W*version[^\S\n]*:[^\S\n]*(\S+)", re.I | re.M)
+_VERSION = re.compile(r"^[^\w\n]*version[^\S\n]*:[^\S\n]*(\S+)", re.I | re.M)
 _NUMBERED_VIDEO = re.compile(r"\bVIDEO([1-9][0-9]?)\b")
 _STEP = re.compile(rf"^[^\S\n]*{STEP_START.pattern}", re.M)
 _COLUMNS = ("instruction", "question", "program")

@@ -6,11 +6,12 @@ from vurf_nb.language.diagnostics import Diagnostic
 from vurf_nb.language.parser import MAX_PROGRAM_CHARACTERS
 from vurf_nb.models.chat import Reply
 
-_FENCED = re.compile(r"```[^\n`(]*\n?(.*?)```", re.S)
+_FENCED = re.compile(r"```[^\n`(]*+\n?(.*?)```", re.S)
 _ORNAMENT = re.compile(r"^(?:[-*•>]\s+|\d+[.)]\s+|(?:step \d+|program|assistant):\s*)*[`*]*", re.I)
 _STEP = re.compile(r"\w+\s*=\s*[\w.]+\s*\(|[A-Z_]{3,}\(\w+=")
 _NEXT_EXAMPLE = re.compile(r"(?:instruction|question|user):", re.I)
-_QUOTED = re.compile(r'"(?:\\.|[^"\\])*"')
+_QUOTED = re.compile(r'(?<!\\)"(?:\\.|[^"\\])*+"')
+_MOST_LINES_IN_A_STEP = 100  # Each further line has the whole step read again.
 _FORM = "Reply with the program alone, one step a line."
 
 
@@ -37,16 +38,19 @@ def without_reasoning(text: str) -> str:
 def _steps(text: str) -> tuple[list[str], bool]:
     """The steps, one a line, and whether prose after them shows that no more were to come."""
     steps: list[str] = []
-    complete = False
+    complete, goes_on, wraps = False, False, 0
 
     for line in map(str.strip, text.split("\n")):
         bare = _ORNAMENT.sub("", line).rstrip("`*")
-        if _STEP.match(bare) and not (steps and _is_open(steps[-1]) and bare[0].islower()):
+        if _STEP.match(bare) and not (goes_on and bare[0].islower()):
             if complete and steps[0].partition("=")[0] == bare.partition("=")[0]:
                 steps = []  # The program is written out anew.
-            steps, complete = [*steps, bare], False
-        elif steps and _is_open(steps[-1]) and line:
+            steps.append(bare)
+            complete, goes_on, wraps = False, _is_open(bare), 0
+        elif goes_on and line:
             steps[-1] += f" {line}"
+            wraps += 1
+            goes_on = wraps < _MOST_LINES_IN_A_STEP and _is_open(steps[-1])
         elif steps and _NEXT_EXAMPLE.match(line):
             return steps, True
         elif steps and " " in line and not line.startswith("#"):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from vurf_nb.views.markup import Html, join, tag
 
 _TOKEN = re.compile(
-    r"""(?P<string>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
+    r"""(?<!\\)(?P<string>"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+')"""
     r"|(?P<comment>\#.*)"
     r"|(?P<target>^[ \t]*\w+(?=\s*=\s*\w+\s*\())"
     r"|(?P<module>\b\w+(?=\s*\())"

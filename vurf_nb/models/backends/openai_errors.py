@@ -74,7 +74,7 @@ def error_text(body: Any) -> str:
     if isinstance(body, list):
         return "; ".join(map(error_text, body))
     if not isinstance(body, dict):
-        return re.sub(r"<[^>]*>", " ", str(body or ""))
+        return re.sub(r"<[^<>]*>", " ", str(body or ""))
     inner = next((body[k] for k in ("error", "message", "detail", "msg") if body.get(k)), "")
     text, where = error_text(inner), body.get("param") or body.get("loc")
     return f"{text} ({where})" if where and str(where) not in text else text
