@@ -17,6 +17,10 @@ class ModelError(VurfError):
     """A model cannot be loaded or reached, or its reply cannot be used."""
 
 
+class ContentFilterError(ModelError):
+    """A server's content filter refused this one request. The server works, and others may pass."""
+
+
 class SettingsError(VurfError):
     """A setting is unknown or has a bad value."""
 

@@ -4,15 +4,15 @@ import pytest
 
 from vurf_nb import Session
 from vurf_nb.errors import SettingsError
-from vurf_nb.settings import notebook_layer, resolve
+from vurf_nb.settings import config_file, notebook_layer, resolve
 from vurf_nb.support.resources import shipped
 
 
 def test_each_layer_overrides_the_one_below(tmp_path, monkeypatch):
-    assert resolve().vqa_frames == 8
+    assert (resolve().vqa_frames, config_file()) == (8, None)
     (tmp_path / "mine.toml").write_text("vqa_frames = 2")
     monkeypatch.setenv("VURF_CONFIG", str(tmp_path / "mine.toml"))
-    assert resolve().vqa_frames == 2
+    assert (resolve().vqa_frames, config_file()) == (2, tmp_path / "mine.toml")
     monkeypatch.setenv("VURF_VQA_FRAMES", "3")
     assert resolve().vqa_frames == 3
     notebook_layer["vqa_frames"] = 4

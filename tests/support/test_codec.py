@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vurf_nb.errors import DataFileError
-from vurf_nb.media.interval import Interval
+from vurf_nb.media.values.interval import Interval
 from vurf_nb.support.codec import NotStorableError, decode, digest, encode
 
 plain = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()

@@ -1,3 +1,4 @@
+import base64
 import hashlib
 import os
 import tarfile
@@ -8,7 +9,8 @@ import pytest
 from tests.media.web import Handler, serving
 from vurf_nb.errors import DataFileError, VurfWarning
 from vurf_nb.support import downloads
-from vurf_nb.support.downloads import fetch, fetch_latest
+from vurf_nb.support.downloads import fetch, fetch_latest, file_name
+from vurf_nb.support.events import listen
 from vurf_nb.support.wheels import package_files
 
 BODY = b"0123456789" * 100
@@ -70,6 +72,47 @@ def test_a_failed_download_leaves_nothing_and_shows_no_token(
         fetch_latest(f"{server.url}/a.mp4?token=hush", tmp_path / "kept")
     assert "hush" not in str(caught.value)
     assert not list(tmp_path.glob("kept/*"))
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "http://me:hush@{}/a.mp4",
+        "http://hush@{}/a.mp4?token=hush#hush",
+        "http://{}/hush/a.mp4;session=hush/hush",
+        "http://{}/a.mp4%3Ftoken=hush",
+    ],
+)
+def test_no_secret_in_an_address_is_shown_or_stored(site, tmp_path, form):
+    events = []
+    with serving(site, replying(200, BODY)) as server, listen(events.append):
+        url = form.format(server.url.removeprefix("http://"))
+        assert fetch_latest(url, tmp_path / "kept").read_bytes() == BODY
+    with pytest.warns(VurfWarning) as notes:
+        fetch_latest(url, tmp_path / "kept")
+    with pytest.raises(DataFileError, match=r"a\.mp4 from 127") as caught:
+        fetch_latest(url, tmp_path / "empty")
+    stored = [(path.name, path.read_bytes()) for path in (tmp_path / "kept").iterdir()]
+    assert events and file_name(url) == "a.mp4"
+    assert "hush" not in str([events, notes[0].message, caught.value, stored])
+
+
+def test_a_password_goes_to_its_own_server_and_follows_no_redirect(site, tmp_path):
+    logins = []
+
+    def recording(handler):
+        class Recording(handler):
+            def do_GET(self):
+                logins.append(self.headers["Authorization"])
+                super().do_GET()
+
+        return Recording
+
+    with serving(site, recording(Handler)) as second:
+        redirect = recording(replying(302, Location=f"{second.url}/a.mp4"))
+        with serving(site, redirect) as first:
+            fetch(first.url.replace("//", "//me:p%40ss@"), SHA256, tmp_path / "copy")
+    assert logins == [f"Basic {base64.b64encode(b'me:p@ss').decode()}", None]
 
 
 def test_only_the_web_is_fetched(site, tmp_path):

@@ -29,6 +29,29 @@ def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end):
     assert read_text(file) == "café\n“b”"
 
 
+@pytest.mark.parametrize(
+    ("encoding", "question"),
+    [
+        ("cp1250", "Co dělá muž poté, co se napije?"),
+        ("cp1251", "Что делает мужчина?"),
+        ("cp1252", "What’s the man’s “job”?"),
+        ("cp1253", "Τι κάνει ο άντρας;"),
+        ("cp1254", "Adam içtikten sonra ne yapıyor?"),
+        ("cp932", "男の人は何をしますか"),
+        ("gbk", "这个男人在做什么"),
+    ],
+)
+def test_a_windows_code_page_gives_the_right_letters(tmp_path, encoding, question):
+    text = f"video,question\nclip.mp4,{question}\n"
+    (file := tmp_path / "qa.csv").write_bytes(text.encode(encoding))
+    assert read_text(file) == text
+
+
+def test_an_accent_far_into_a_file_is_read(tmp_path):
+    (file := tmp_path / "long").write_bytes(("plain\n" * 100_000 + "café").encode())
+    assert read_text(file).endswith("café")
+
+
 def test_binary_and_missing_files_are_refused(tmp_path):
     (tmp_path / "sheet.xlsx").write_bytes(b"PK\x03\x04\x00\x00")
     with pytest.raises(DataFileError, match="not text"):
@@ -43,7 +66,8 @@ def test_a_template_does_not_expand_what_is_put_into_it():
     )
 
 
-def test_a_missing_extra_is_named():
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setattr("vurf_nb.support.extras.obstacle_to_local_models", lambda: "")
     with pytest.raises(VurfError, match=r'pip install "\.\[local\]"'):
         require("a_package_that_is_absent", "local")
 
@@ -61,3 +85,11 @@ def test_only_scratch_files_abandoned_long_ago_are_swept(tmp_path):
             os.utime(tmp_path / name, (0, 0))
     write_text(tmp_path / "new", "")
     assert {file.name for file in tmp_path.iterdir()} == {f"{PARTIAL_PREFIX}live", "old", "new"}
+
+
+def test_many_saves_do_not_each_list_the_folder(tmp_path, monkeypatch):
+    listed, scandir = [], os.scandir
+    monkeypatch.setattr(os, "scandir", lambda path: listed.append(path) or scandir(path))
+    for number in range(10):
+        write_text(tmp_path / f"{number}.txt", "")
+    assert 1 <= len(listed) <= 2

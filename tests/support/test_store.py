@@ -80,3 +80,15 @@ def test_two_writers_that_are_killed_never_leave_a_mixed_entry(tmp_path):
             writer.kill()
             writer.communicate()
     assert store.get("steps", "key") in (["a"] * 50_000, ["b"] * 50_000)
+
+
+@pytest.mark.parametrize("linked", ["results-v1", "results-v1/steps", "results-v1/steps/key"])
+def test_clearing_and_evicting_never_follow_a_link_out_of_the_cache(tmp_path, linked):
+    (mine := tmp_path / "mine" / "results-v1" / "steps" / "key").parent.mkdir(parents=True)
+    mine.write_text("thesis" * 5000)
+    (link := tmp_path / "cache" / linked).parent.mkdir(parents=True)
+    link.symlink_to(tmp_path / "mine" / linked)
+    store = Store(tmp_path / "cache", 10_000)
+    store.put("features", "new", 1)
+    store.clear()
+    assert mine.read_text() == "thesis" * 5000

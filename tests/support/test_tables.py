@@ -1,3 +1,4 @@
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -82,7 +83,7 @@ def test_numbers_may_have_a_decimal_comma_unless_it_is_ambiguous():
 
 
 def test_formulas_are_written_as_text_and_numbers_as_numbers(tmp_path):
-    write_csv(tmp_path / "out.csv", ["=h"], [["=1+1"], [" @x"], ["-2+3"], [-2], ["-2"]])
+    write_csv(tmp_path / "out.csv", ["=h"], [["=1+1"], [" @x"], ["-2+3"], [-2], ["-2"]], ())
     written = (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()
     assert written == ["'=h", "'=1+1", "' @x", "'-2+3", "-2", "-2"]
 
@@ -90,5 +91,64 @@ def test_formulas_are_written_as_text_and_numbers_as_numbers(tmp_path):
 @given(st.lists(st.text("a1é=+-@',;\"# \n").map(str.strip), min_size=1, max_size=4))
 def test_what_is_written_is_read_back(tmp_path_factory, texts):
     path = tmp_path_factory.getbasetemp() / "round_trip.csv"
-    write_csv(path, ["video_id", "text"], enumerate(texts))
+    write_csv(path, ["video_id", "text"], enumerate(texts), ())
     assert [row.text("text") for row in read_rows(path, ["video_id", "text"])] == texts
+
+
+def test_a_csv_never_replaces_one_of_its_inputs(tmp_path):
+    (source := tmp_path / "set.csv").write_text("kept")
+    with pytest.raises(DataFileError, match="is a source"):
+        write_csv(tmp_path / "nope" / ".." / "set.csv", ["a"], [], inputs=[source])
+    assert source.read_text() == "kept"
+
+
+@pytest.fixture
+def read_workbook(tmp_path):
+    def read(formats=(), **sheets):
+        book = openpyxl.Workbook()
+        book.active.append(["Notes on this file"])
+        for title, rows in sheets.items():
+            sheet = book.create_sheet(title)
+            sheet.sheet_state = "hidden" if title == "hidden" else "visible"
+            for row in rows:
+                sheet.append(row)
+            for cell, number_format in formats:
+                sheet[cell].number_format = number_format
+        book.save(tmp_path / "table.xlsx")
+        return read_rows(tmp_path / "table.xlsx", ["video_id", "text"])
+
+    return read
+
+
+def test_a_workbook_gives_the_clean_rows(read_workbook):
+    table = [["Text"], [], [None, "Video ID", "TEXT"], [None, "a", "café, or tea"], []]
+    table += [["# a remark"], [None, "b", " two"]]
+    rows = read_workbook(hidden=[["video_id", "text"], ["x", "y"]], data=table)
+    assert [row.cells for row in rows] == CLEAN
+    assert [row.line for row in rows] == [4, 7]
+
+
+def test_a_workbooks_cells_are_the_text_that_excel_shows(read_workbook):
+    table = [["video_id", "text"], [7, 0.25], [4010069381.0, True], [0, 0.1 + 0.2]]
+    rows = read_workbook([("A2", "000"), ("B2", "0%")], data=table)
+    cells = [list(row.cells.values()) for row in rows]
+    assert cells == [["007", "25%"], ["4010069381", "TRUE"], ["0", "0.3"]]
+
+
+@pytest.mark.parametrize(
+    ("sheets", "message"),
+    [
+        ({"val": [["video_id", "text"]], "test": [["text", "video_id"]]}, "'val' or 'test'"),
+        ({"data": [["video_id", "text"], ["a", "=1+1"]]}, "line 2: the formula in B2 has no"),
+        ({}, "no header with columns"),
+    ],
+)
+def test_a_workbook_that_could_be_misread_is_refused(read_workbook, sheets, message):
+    with pytest.raises(DataFileError, match=message):
+        read_workbook(**sheets)
+
+
+def test_a_workbook_is_known_by_its_content(read):
+    assert read("video_id,text\nb,two", "download.xlsx")[0].cells == CLEAN[1]
+    with pytest.raises(DataFileError, match=r"Save it again as \.xlsx or CSV"):
+        read("PK\x03\x04cut off", "table.xlsx")

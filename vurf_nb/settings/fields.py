@@ -1,6 +1,6 @@
 """Every setting, with its default and its help text."""
 
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -34,23 +34,34 @@ class Settings:
     pose: Any = _setting(
         "blazepose", "Finds keypoints: `blazepose`, or a folder of its files.", model=True
     )
+    faces: Any = _setting(
+        "blazeface", "Finds faces: `blazeface`, or a folder with its file.", model=True
+    )
     masks: Any = _setting("facebook/sam2.1-hiera-tiny", "Outlines the object in a box.", model=True)
     speech: Any = _setting("openai/whisper-base", "Turns speech into text.", model=True)
 
     base_url: str = _setting("", "The server for `openai:` models. Empty: OpenAI's own.")
     planner_base_url: str = _setting("", "A server for the planner alone. Empty: `base_url`.")
     api_key: str = _setting(
-        "", "The key for `base_url`. OpenAI's own also reads OPENAI_API_KEY.", secret=True
+        "",
+        "The key for `base_url`. OpenAI's own also reads OPENAI_API_KEY.",
+        secret=True,
     )
     planner_api_key: str = _setting("", "The key for `planner_base_url`.", secret=True)
-    timeout_s: float = _setting(120.0, "How long to wait for a server's reply.", least=0.01)
-    retries: int = _setting(2, "Further tries after a time-out, 429 or 5xx.", least=0)
-    concurrency: int = _setting(4, "Requests sent to a server at one time.", least=1)
+    timeout_s: float = _setting(120.0, "How long one try at a server may take.", least=0.01)
+    retries: int = _setting(
+        2, "Further tries after a time-out, a lost connection, 429 or 5xx.", least=0
+    )
+    concurrency: int = _setting(
+        4, "The most requests that a question graph sends to a server at one time.", least=1
+    )
 
-    device: str = _setting("auto", "`auto`, `cpu`, `mps`, `cuda` or `cuda:N`.")
+    device: str = _setting(
+        "auto", "Where local models run: `auto`, `cpu`, `mps`, `cuda` or `cuda:N`."
+    )
     precision: str = _setting(
         "auto",
-        "Of local models. `auto` picks the fastest that the hardware has natively.",
+        "The number format of local models. `auto` picks the fastest that the hardware supports.",
         choices=("auto", "int8", "bfloat16", "float16", "float32"),
     )
     memory_budget_mb: int = _setting(
@@ -58,8 +69,10 @@ class Settings:
     )
     trust_remote_code: bool = _setting(False, "Run code that comes with a model.")
 
-    examples: str = _setting("general", "The planner's example set: a name or a file.")
-    shots: int = _setting(3, "Examples shown to the planner.", least=0)
+    examples: str = _setting(
+        "general", "The planner's example set: a shipped set's name, or a file."
+    )
+    shots: int = _setting(3, "The most examples shown to the planner.", least=0)
     plan_tokens: int = _setting(1024, "The most tokens in one reply of the planner.", least=16)
     grammar: bool = _setting(True, "Hold a local planner to programs that are valid.")
     correction: str = _setting(
@@ -71,13 +84,23 @@ class Settings:
     refine_rounds: int = _setting(2, "The most rounds of self-refinement.", least=1)
 
     vqa_frames: int = _setting(8, "The most frames that one question sees.", least=1)
-    ground_frames: int = _setting(64, "The most frames that GROUND searches.", least=8)
+    ground_frames: int = _setting(
+        64, "The most frames that GROUND adds to its one a second, to place the edges.", least=8
+    )
     track_fps: float = _setting(3.0, "Frames a second that TRACK runs the detector on.", least=0.1)
 
     static: bool = _setting(False, "Show static output only, with no widgets.")
     cache_dir: str = _setting("", "Where results and downloads are kept. Empty: the user's cache.")
-    cache_limit_mb: int = _setting(2048, "The most that cached results may take.", least=1)
+    cache_limit_mb: int = _setting(
+        2048, "The most that cached results may take. The least recently used go first.", least=1
+    )
     samples_dir: str = _setting("", "A folder searched first for `sample:` clips.")
+
+    dialects: InitVar[dict[str, Any] | None] = None
+    """What each server accepts, as its session has learnt. An InitVar, since it is no setting."""
+
+    def __post_init__(self, dialects: dict[str, Any] | None) -> None:
+        object.__setattr__(self, "dialects", {} if dialects is None else dialects)
 
     @property
     def cache_path(self) -> Path:

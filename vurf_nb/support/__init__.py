@@ -1,1 +1,1 @@
-"""Small services that every layer uses."""
+"""Helpers that every layer uses: the cache, safe writing, downloads, text files and events."""

@@ -6,6 +6,7 @@ import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 
 from vurf_nb.errors import DataFileError
@@ -26,7 +27,7 @@ def atomic_path(path: str | Path, *, durable: bool = True) -> Iterator[Path]:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         if durable:
-            _remove_abandoned(target.parent)
+            _remove_abandoned(target.parent, hour=int(time.time() // 3600))
         try:
             yield scratch
             if durable:
@@ -47,7 +48,8 @@ def write_text(path: str | Path, text: str) -> None:
         scratch.write_text(text, encoding="utf-8", newline="")
 
 
-def _remove_abandoned(folder: Path) -> None:
+@lru_cache(maxsize=256)  # Listing the folder at every save would make many saves quadratic.
+def _remove_abandoned(folder: Path, hour: int) -> None:
     """A killed process leaves its scratch file, which can be as large as a video."""
     for file in folder.glob(f"{PARTIAL_PREFIX}*"):
         with suppress(OSError):

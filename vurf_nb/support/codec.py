@@ -6,6 +6,7 @@ import hashlib
 import json
 import sys
 import zlib
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from vurf_nb.errors import DataFileError
@@ -35,7 +36,7 @@ def encode(value: Any) -> Any:
     numpy = sys.modules.get("numpy")  # No array can exist unless NumPy is loaded.
     if numpy and isinstance(value, numpy.generic):
         value = value.item()
-    if _classes.get(type(value).__name__) is type(value):
+    if _is_marked(value):
         return {_TAG: type(value).__name__} | {k: encode(v) for k, v in _fields(value).items()}
     if value is None or isinstance(value, bool | int | float | str):
         return value
@@ -67,6 +68,42 @@ def digest(*parts: Any) -> str:
     return hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()
 
 
+def parts_of(value: Any) -> Iterator[Any]:
+    """`value`, and everything inside it that would be stored with it."""
+    yield value
+    for item in _items(value).values():
+        yield from parts_of(item)
+
+
+def substituted(value: Any, substitute: Callable[[Any], Any]) -> Any:
+    """`value` with `substitute(part)` for each of its parts. What does not change is not copied."""
+    if (other := substitute(value)) is not value:
+        return other
+    old = _items(value)
+    new = {name: substituted(item, substitute) for name, item in old.items()}
+    if all(new[name] is item for name, item in old.items()):
+        return value
+    if _is_marked(value):
+        return _built(type(value), new)
+    return new if isinstance(value, dict) else type(value)(new.values())
+
+
+def _items(value: Any) -> dict[Any, Any]:
+    if _is_marked(value):
+        return _fields(value)
+    if type(value) in (list, tuple):
+        return dict(enumerate(value))
+    return value if type(value) is dict else {}
+
+
+def _is_marked(value: Any) -> bool:
+    return _classes.get(type(value).__name__) is type(value)
+
+
+def _built(cls: Any, fields: dict[str, Any]) -> Any:
+    return cls.from_data(fields) if hasattr(cls, "from_data") else cls(**fields)
+
+
 def _fields(value: Any) -> dict[str, Any]:
     if hasattr(value, "to_data"):
         return dict(value.to_data())
@@ -90,6 +127,5 @@ def _decode(data: Any) -> Any:
 
             raw = _decode(data | {_TAG: "bytes"})
             return np.frombuffer(raw, data["dtype"]).reshape(data["shape"]).copy()
-    cls = _classes[data[_TAG]]
     fields = {name: _decode(item) for name, item in data.items() if name != _TAG}
-    return cls.from_data(fields) if hasattr(cls, "from_data") else cls(**fields)
+    return _built(_classes[data[_TAG]], fields)

@@ -1,14 +1,16 @@
-"""Files from the web, held to a size limit and written whole or not at all."""
+"""Downloads files, within a size limit, whole or not at all, and without showing any secret."""
 
+import base64
 import hashlib
 import json
+import re
 import urllib.error
 import urllib.request
 from contextlib import suppress
 from http.client import HTTPException
 from pathlib import Path, PurePosixPath
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import SplitResult, quote, unquote, unquote_to_bytes, urlsplit
 
 from vurf_nb.errors import DataFileError
 from vurf_nb.support.atomic import atomic_path, write_text
@@ -43,7 +45,7 @@ def fetch(url: str, sha256: str, target: Path) -> Path:
 def fetch_latest(url: str, folder: Path) -> Path:
     """A copy of what `url` holds now. The server is asked whether a kept copy is still good."""
     stem = hashlib.sha256(url.encode()).hexdigest()[:32]
-    suffix = PurePosixPath(_parts(url).path).suffix
+    suffix = PurePosixPath(file_name(url)).suffix
     target = folder / (stem + (suffix if suffix[1:].isalnum() and len(suffix) < 8 else ""))
     stamp_file, conditions = folder / f"{stem}.stamp", {}
     if target.is_file() and reading_cache():
@@ -58,24 +60,40 @@ def fetch_latest(url: str, folder: Path) -> Path:
     return target
 
 
-def _parts(url: str) -> Any:
+def file_name(url: str) -> str:
+    """What to call the download. Any other part of an address may hold a token."""
+    last = _parts(url).path.partition(";")[0].rstrip("/").rpartition("/")[2]
+    return re.split(r"[?&;]", unquote(last))[0] or "download"
+
+
+def _parts(url: str) -> SplitResult:
     with suppress(ValueError):
-        if (parts := urlsplit(url)).scheme in ("http", "https") and parts.hostname:
+        # A password with a bare "/" or "#" ends the host early, and reads as a bad port.
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
             return parts
     raise DataFileError("Only http:// and https:// addresses can be downloaded. Check the address.")
 
 
 def _shown(url: str) -> str:
-    """Without the password and the query, which may hold a token."""
+    return f"{file_name(url)} from {_parts(url).hostname}"
+
+
+def _request(url: str, headers: dict[str, str]) -> urllib.request.Request:
+    """urllib would take "user:password@" for part of the host, and send it to the name server."""
     parts = _parts(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+    login, _, host = parts.netloc.rpartition("@")
+    address = quote(parts._replace(netloc=host).geturl(), safe="%/:=&?~#+!$,;'@()*[]")
+    request = urllib.request.Request(address, headers={"User-Agent": "vurf_nb", **headers})
+    if login:
+        pair = unquote_to_bytes(login if ":" in login else f"{login}:")
+        request.add_unredirected_header("Authorization", f"Basic {base64.b64encode(pair).decode()}")
+    return request
 
 
 def _download(url: str, target: Path, sha256: str | None, ask: dict[str, str]) -> dict[str, str]:
     """Returns the headers that ask for it again only if it has changed."""
-    shown = _shown(url)
-    address = quote(url, safe="%/:=&?~#+!$,;'@()*[]")
-    request = urllib.request.Request(address, headers={"User-Agent": "vurf_nb", **ask})
+    shown, request = _shown(url), _request(url, ask)
     try:
         with _opener().open(request, timeout=_TIMEOUT_S) as reply:
             stated = reply.headers.get("Content-Length", "")
@@ -114,7 +132,7 @@ def write_checked(
         while max(done, size or 0) <= MAX_DOWNLOAD_BYTES and (block := _next_block(source, label)):
             hashed.update(block)
             done += file.write(block)
-            progress(f"Downloading {label.rpartition('/')[2]}", done, size)
+            progress(f"Downloading {label}", done, size)
         if max(done, size or 0) > MAX_DOWNLOAD_BYTES:
             raise DataFileError(
                 f"{label} is over the download limit of {MAX_DOWNLOAD_BYTES / 2**30:g} GB. "

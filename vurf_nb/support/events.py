@@ -1,4 +1,4 @@
-"""How deep code reports to whoever is watching, without knowing who that is."""
+"""Progress, notes and evidence: any code can emit them, and views and commands listen."""
 
 import warnings
 from collections.abc import Callable, Iterator
@@ -29,6 +29,13 @@ class Evidence:
     """A storable value that shows what the running step's result rests on."""
 
     value: object
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The running step's note of this `text` tells a result, and not a doubt."""
+
+    text: str
 
 
 @storable
@@ -78,6 +85,12 @@ def note(text: str) -> None:
         warnings.warn(text, VurfWarning, stacklevel=2)
     elif text not in notes:
         notes.append(text)
+
+
+def finding(text: str) -> None:
+    """A note of something seen in the video, such as a fall. Views do not draw it as a warning."""
+    note(text)
+    emit(Finding(text))
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import stat
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -129,9 +130,13 @@ class Store:
             excess -= size
 
     def _entries(self) -> Iterator[tuple[int, int, Path]]:
-        for path in self._folder.glob("*/*"):
+        """What may be deleted. A link can lead to the user's own files, so none is followed."""
+        kinds = () if self._folder.is_symlink() else self._folder.glob("*")
+        for path in (path for kind in kinds if not kind.is_symlink() for path in kind.glob("*")):
             with suppress(OSError):  # Another process may have evicted it.
-                status = path.stat()
+                status = path.lstat()
+                if stat.S_ISDIR(status.st_mode):
+                    continue
                 yield status.st_mtime_ns, status.st_size, path
 
 

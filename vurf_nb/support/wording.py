@@ -1,7 +1,16 @@
-"""Phrases that many messages share."""
+"""Comparing words loosely, and the suggestion that many messages end in."""
 
+import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+
+def folded(text: str) -> str:
+    """For comparing: without letter case, and with accents joined to their letters.
+
+    macOS stores an accent in a file's name as a character of its own.
+    """
+    return unicodedata.normalize("NFC", text.casefold())
 
 
 def closest(word: str, known: Iterable[str]) -> str | None:

@@ -1,0 +1,59 @@
+"""Numbers that carry their unit, such as 14.2 s, or say that they are a lower bound."""
+
+from typing import Any, Self
+
+from vurf_nb.support.codec import storable
+
+SECONDS = "s"
+
+
+@storable
+class Quantity(float):
+    """A float that prints with its `unit`. Python's arithmetic on it gives plain floats.
+
+    A duration of zero has an `absence`: the sentence that says what is not in the video.
+    """
+
+    unit: str
+    absence: str
+
+    def __new__(cls, value: float, unit: str = "", absence: str = "") -> Self:
+        quantity = super().__new__(cls, value)
+        quantity.unit, quantity.absence = unit, absence
+        return quantity
+
+    @property
+    def figure(self) -> str:
+        """The number as it is printed: to a tenth, or to two digits if it is below 1."""
+        rounded = float(f"{self:.1f}" if abs(self) >= 1 else f"{self:.2g}") + 0.0
+        return f"{rounded:.6f}".rstrip("0").rstrip(".")
+
+    def __repr__(self) -> str:
+        amount = f"{self.figure} {self.unit}".strip()
+        return f"{amount}. {self.absence}" if self.absence else amount
+
+    def to_data(self) -> dict[str, Any]:
+        return {"value": float(self), "unit": self.unit, "absence": self.absence}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        return cls(**data)
+
+
+@storable
+class AtLeast(int):
+    """A count that may be too low. Python's arithmetic on it gives plain integers."""
+
+    def __repr__(self) -> str:
+        return f"at least {int(self)}"
+
+    def to_data(self) -> dict[str, Any]:
+        return {"value": int(self)}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        return cls(data["value"])
+
+
+def seconds(value: float) -> Quantity:
+    return Quantity(round(value, 3), SECONDS)
