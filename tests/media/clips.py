@@ -1,9 +1,12 @@
 """Small videos made for tests. Each frame shows its own number as stripes."""
 
+from contextlib import ExitStack
 from fractions import Fraction
 
 import av
 import numpy as np
+
+from vurf_nb.media.encoding.muxing import AAC_OPTIONS
 
 BITS = 12
 CODECS = {".webm": "libvpx-vp9", ".avi": "mpeg4"}
@@ -56,11 +59,13 @@ def write_clip(
     codec = codec or CODECS.get(path.suffix, "libx264")
     clock = Fraction(1, 1000) if times_s else 1 / Fraction(fps)
     with av.open(f"file:{path}", "w", options=muxing or {}) as container:
-        audio = container.add_stream("aac", 16000, layout="mono") if sound is not None else None
+        audio = None
+        if sound is not None:
+            audio = container.add_stream("aac", 16000, layout="mono", options=dict(AAC_OPTIONS))
         chosen = {"g": "12", **QUICK.get(codec, {"b": "4M"}), **(options or {})}
         stream = container.add_stream(codec, fps, options=chosen)
-        stream.width, stream.height = size
-        stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+        stream.codec_context.width, stream.codec_context.height = size
+        stream.codec_context.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
         stream.codec_context.time_base = clock
         if prepare:
             prepare(stream)
@@ -93,6 +98,38 @@ def remux(source, target, *, shift_s=0.0, repeats=1, kinds=("video", "audio"), m
     return target
 
 
+def merge(target, *sources, languages=()):
+    """All the streams of the sources in one file. `languages` are those of the sound tracks."""
+    with ExitStack() as stack, av.open(str(target), "w") as new:
+        olds = [stack.enter_context(av.open(str(source))) for source in sources]
+        copies = [[new.add_stream_from_template(stream) for stream in old.streams] for old in olds]
+        for stream, language in zip(new.streams.audio, languages, strict=False):
+            stream.metadata["language"] = language
+        for old, streams in zip(olds, copies, strict=True):
+            for packet in old.demux():
+                if packet.size:
+                    packet.stream = streams[packet.stream_index]
+                    new.mux(packet)
+    return target
+
+
+def write_sound(path, *channels):
+    """Each channel is samples at 16 kHz."""
+    layout = ("mono", "stereo")[len(channels) - 1]
+    with av.open(str(path), "w") as container:
+        stream = container.add_stream("aac", 16000, layout=layout, options=dict(AAC_OPTIONS))
+        block = av.AudioFrame.from_ndarray(np.float32(channels), "fltp", layout)
+        block.sample_rate, block.pts = 16000, 0
+        container.mux(stream.encode(block) + stream.encode(None))
+    return path
+
+
+def concatenate(target, *sources):
+    """As `cat` joins files."""
+    target.write_bytes(b"".join(source.read_bytes() for source in sources))
+    return target
+
+
 def beeps(duration_s, *starts_s):
     """Silence, with a tenth of a second of tone at each start."""
     times = np.arange(round(duration_s * 16000)) / 16000
@@ -100,10 +137,10 @@ def beeps(duration_s, *starts_s):
     return 0.5 * np.sin(2 * np.pi * 880 * times) * sounding
 
 
-def beep_times(path):
+def beep_times(path, track=0):
     """When each tone starts, read with PyAV alone."""
     with av.open(str(path)) as container:
-        frames = list(container.decode(audio=0))
+        frames = list(container.decode(audio=track))
     samples = np.concatenate([frame.to_ndarray()[0] for frame in frames])
     loud = frames[0].time + np.flatnonzero(np.abs(samples) > 0.15) / frames[0].rate
     return loud[np.diff(loud, prepend=-1) > 0.05].tolist()

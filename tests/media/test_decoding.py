@@ -1,5 +1,7 @@
 import random
 import struct
+import subprocess
+import sys
 import warnings
 from fractions import Fraction
 
@@ -7,9 +9,9 @@ import av
 import numpy as np
 import pytest
 
-from tests.media.clips import beeps, noisy, number_on, remux, shown, write_clip
+from tests.media.clips import beeps, concatenate, noisy, number_on, remux, shown, write_clip
 from vurf_nb.errors import VideoError, VurfWarning
-from vurf_nb.media import frame_cache
+from vurf_nb.media.decoding import frame_cache
 from vurf_nb.media.decoding.decoder import Decoder
 from vurf_nb.media.video import Video
 
@@ -90,6 +92,24 @@ def test_non_square_pixels_are_shown_at_their_width(tmp_path):
     assert number_on(video.frame_at(1)) == 25
 
 
+def test_frames_that_change_shape_are_not_distorted(tmp_path):
+    def part(number, size, pixel_aspect=1):
+        def prepare(stream):
+            stream.codec_context.sample_aspect_ratio = Fraction(pixel_aspect)
+
+        white = np.full((size[1], size[0], 3), 255, np.uint8)
+        path = tmp_path / f"{number}.ts"
+        return write_clip(path, 25, size=size, draw=lambda *_: white, prepare=prepare)
+
+    shapes = [((160, 90), 1), ((320, 180), 1), ((90, 160), 1), ((80, 90), 2), ((160, 90), 0.5)]
+    parts = [part(number, *shape) for number, shape in enumerate(shapes)]
+    video = Video(concatenate(tmp_path / "call.ts", *parts))
+    lit = [frame.pixels[..., 1] > 127 for frame in video.frames(np.arange(5) + 0.5)]
+    assert [(white.any(0).sum(), white.any(1).sum()) for white in lit] == [
+        (160, 90), (160, 90), (51, 90), (160, 90), (80, 90),
+    ]  # fmt: skip
+
+
 @pytest.mark.parametrize("degrees", [0, 90, 180, 270])
 @pytest.mark.parametrize("mirrored", [False, True])
 def test_rotation_and_mirroring_are_applied(tmp_path, degrees, mirrored):
@@ -148,7 +168,8 @@ def test_a_file_cut_off_gives_what_decodes_with_a_warning(tmp_path, name):
         video = Video(path)
     assert 1.8 < video.duration < 2.7
     assert number_on(video.frame_at(1)) == 25
-    assert number_on(video.frame_at(video.duration)) == pytest.approx(video.duration * 25, abs=5)
+    # The frames that wait in the decoder behind the torn packet are lost with it: 6 in PyAV 17.
+    assert number_on(video.frame_at(video.duration)) == pytest.approx(video.duration * 25, abs=6)
     assert len(shown(video.save(tmp_path / "saved.mp4"))) > 45
 
 
@@ -189,3 +210,26 @@ def test_hdr_keeps_its_contrast(tmp_path, transfer, white):
     )
     assert frame[32, 40].max() < 25
     assert frame[32, 150].min() > 215  # The standard's reference white; unmapped, 148 or 191.
+
+
+@pytest.mark.parametrize("name", ["tagged.mkv", "tagged.mp4", "tagged.avi"])
+def test_metadata_that_is_not_utf8_is_no_obstacle(tmp_path, name):
+    def tag(stream):
+        stream.metadata["title"] = stream.container.metadata["title"] = "caf? au lait"
+
+    path = write_clip(tmp_path / name, 5, prepare=tag)
+    raw = path.read_bytes()
+    assert b"caf? au" in raw
+    path.write_bytes(raw.replace(b"caf? au", b"caf\xe9 au"))
+    assert number_on(Video(path).frame_at(0.1)) == 2
+
+
+def test_stopping_midway_does_not_hang_once_another_library_has_turned_on_pyavs_log(tmp_path):
+    path = write_clip(tmp_path / "large.mp4", 30, size=(1280, 720), draw=noisy)
+    script = """if True:
+        import sys, av, vurf_nb
+        av.logging.set_level(av.logging.ERROR)
+        for step in range(20):
+            list(vurf_nb.Video(sys.argv[1]).window(0, 0.1 + step / 50)._play(64))
+    """
+    subprocess.run([sys.executable, "-c", script, path], check=True, timeout=60)

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 import vurf_nb as vurf
-from vurf_nb.media.preview import preview
+from vurf_nb.media.encoding.preview import preview
 from vurf_nb.media.video import Video
 from vurf_nb.models.detector import Detection
+from vurf_nb.settings import resolve
 
 pytestmark = pytest.mark.filterwarnings("error::vurf_nb.errors.VurfWarning")
 
@@ -46,7 +47,7 @@ def test_size_times_and_every_frame(data, truth, name):
 @pytest.mark.parametrize("name", FILES)
 def test_preview_and_saved_file_are_what_browsers_play(data, tmp_path, name):
     clip = Video(data / "formats" / name).trim(0.1, 0.3)
-    (tmp_path / "preview.mp4").write_bytes(preview(clip).data)
+    (tmp_path / "preview.mp4").write_bytes(preview(clip, resolve().store).data)
     for path in (clip.save(tmp_path / "saved.mp4"), tmp_path / "preview.mp4"):
         with av.open(str(path)) as container:
             codec = container.streams.video[0].codec_context

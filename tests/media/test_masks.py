@@ -6,7 +6,7 @@ import pytest
 
 AFTER_DECORD = """
 import decord, numpy as np
-from vurf_nb.media.masks import Masks, packed
+from vurf_nb.media.values.masks import Masks, packed
 alpha = np.random.default_rng(0).integers(0, 255, (90, 90), np.uint8)
 masks = Masks("ball", (90, 90), np.zeros(1), (packed(alpha),), "")
 print(np.array_equal(masks.alpha_at(0), alpha))

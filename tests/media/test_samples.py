@@ -6,7 +6,7 @@ import pytest
 from tests.media.clips import number_on, write_clip
 from tests.media.web import serving
 from vurf_nb.errors import VideoError
-from vurf_nb.media.samples import SAMPLES, Sample
+from vurf_nb.media.sources.samples import SAMPLES, Sample
 from vurf_nb.media.video import Video
 
 

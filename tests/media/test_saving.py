@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 
 from tests.media.clips import beep_times, beeps, noisy, numbered_array, remux, shown, write_clip
-from vurf_nb.errors import VideoError, VurfError
+from vurf_nb.errors import VurfError
 from vurf_nb.media.sources.joined import join
 from vurf_nb.media.video import Video
+from vurf_nb.modules.editing import concat, crop, gray, speed, stack
 from vurf_nb.support.events import Progress, listen
 
 
@@ -73,16 +74,48 @@ def test_saving_onto_the_source_is_refused_under_any_name(video, tmp_path):
     before = source.read_bytes()
     for clip, target in [
         (video.trim(0, 1), source),
+        (video, tmp_path / "nope" / ".." / "source.mp4"),
         (Video(join([video] * 2)), tmp_path / "link.mp4"),
+        (Video(numbered_array(5)).protecting(video.files).trim(0, 0.1), source),
     ]:
-        with pytest.raises(VideoError, match="is the source"):
+        with pytest.raises(VurfError, match="is a source"):
             clip.save(target)
     assert source.read_bytes() == before
 
 
+def test_webm_keeps_frames_and_sound(video, tmp_path):
+    saved = video.trim(2.4, 3.6).save(tmp_path / "clip.webm")
+    assert shown(saved) == [(pytest.approx(n / 25, abs=0.008), 60 + n) for n in range(30)]
+    assert beep_times(saved) == pytest.approx([0.6], abs=0.02)
+
+
+def test_a_gif_has_fewer_frames_and_the_same_length(video, tmp_path):
+    saved = video.trim(2.4, 3.6).save(tmp_path / "clip.gif")
+    assert shown(saved) == [(pytest.approx(n / 25), 60 + n) for n in range(0, 30, 2)]
+    assert Video(saved).duration == pytest.approx(1.2, abs=0.02)
+
+
+def test_edits_of_planes_give_the_pictures_of_edits_of_rgb(data, tmp_path):
+    clip = Video(data / "videos" / "table_01.mp4").trim(1, 1.3)
+    square = crop(clip, aspect="1:1")
+    edit = concat(stack(gray(square, model=None), square.trim(0, 0.1)), stack(square, square))
+    for each in (edit, speed(edit, 2)):
+        assert each._colour_tags()
+        saved = Video(each.save(tmp_path / "a.mp4"))
+        for ours, (_, theirs) in zip(each._play(), saved._play(), strict=True):
+            assert np.abs(ours.pixels.astype(int) - theirs).mean() < 4
+
+
 def test_another_format_is_refused(video, tmp_path):
-    with pytest.raises(VideoError, match=r"ending in \.mp4"):
-        video.save(tmp_path / "clip.gif")
+    with pytest.raises(VurfError, match=r"End the name in \.mp4"):
+        video.save(tmp_path / "clip.avi")
+
+
+def test_a_read_only_file_is_kept(video, precious):
+    precious.chmod(0o444)
+    with pytest.raises(VurfError, match="read-only"):
+        video.save(precious)
+    assert precious.read_bytes() == b"precious"
 
 
 def test_a_full_disk_leaves_the_old_file(video, precious):

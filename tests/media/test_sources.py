@@ -8,7 +8,7 @@ from PIL import Image
 from tests.media.clips import number_on, numbered, numbered_array, shown, write_clip
 from tests.media.web import serving
 from vurf_nb.errors import VideoError, VurfError
-from vurf_nb.media import frame_cache
+from vurf_nb.media.decoding import frame_cache
 from vurf_nb.media.video import Video
 
 BAD_FILES = {
@@ -122,6 +122,21 @@ def test_a_folder_is_read_in_the_order_of_its_numbers(tmp_path):
     assert [number_on(video.frame_at(t)) for t in (0, 0.5, 1.4, 2)] == [1, 2, 10, 11]
     Image.fromarray(numbered(99)).save(tmp_path / "frame2.JPG")
     assert Video(tmp_path, fps=2).key != video.key
+
+
+@pytest.mark.parametrize(
+    "stems",
+    [
+        ["0", "0.125", "0.25", "0.5", "1.0", "1.04", "9.5", "10"],
+        ["t_0.5s", "t_0.75s", "t_1s", "t_1.25s"],
+        ["1305031102.175304", "1305031102.21", "1305031103.011"],
+        ["cam1.2", "cam1.9", "cam1.10", "cam1.11", "cam2.1"],
+    ],
+)
+def test_frames_named_by_decimal_times_are_in_numeric_order(tmp_path, stems):
+    for number, stem in enumerate(stems):
+        Image.fromarray(numbered(number)).save(tmp_path / f"{stem}.png")
+    assert [number_on(f.pixels) for f in Video(tmp_path)._play()] == list(range(len(stems)))
 
 
 def test_a_photo_stands_upright(tmp_path):

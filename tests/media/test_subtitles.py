@@ -1,10 +1,12 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from vurf_nb.errors import DataFileError
 from vurf_nb.media.subtitles import read_transcript
-from vurf_nb.media.transcript import Cue
+from vurf_nb.media.values.transcript import Cue
 
 SRT = """1
 00:00:01,000 --> 00:00:02,500
@@ -38,6 +40,27 @@ last one
 01:00:05.250 --> 01:00:06.000
 Tom &amp; Jerry
 """
+SBV = """0:00:01.000,0:00:02.500
+Café au lait,[br]please.
+
+0:00:03.000,0:00:04.000
+42
+
+1:00:05.250,1:00:06.000
+Tom & Jerry
+"""
+ASS = r"""[Script Info]
+Title: not said
+
+[Events]
+Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text
+Dialogue: 0,0:00:01.00,0:00:02.50,Default,,0,0,0,,Café au lait,\N{\i1}please{\i0}.
+Dialogue: 1,0:00:01.00,0:00:02.50,Shadow,,0,0,0,,{\blur3}Café au lait,\Nplease.
+Comment: 0,0:00:02.00,0:00:03.00,Default,,0,0,0,,not said
+Dialogue: 0,0:00:02.00,0:00:03.00,Default,,0,0,0,,{\p1}m 0 0 l 9 9
+Dialogue: 0,1:00:05.25,1:00:06.00,Default,,0,0,0,,Tom & Jerry
+Dialogue: 0,0:00:03.00,0:00:04.00,Default,,0,0,0,,42
+"""
 CUES = (Cue("Café au lait, please.", 1, 2.5), Cue("42", 3, 4), Cue("Tom & Jerry", 3605.25, 3606))
 
 AS_SAVED = {
@@ -51,7 +74,7 @@ AS_SAVED = {
     "trailing spaces": lambda text: text.replace("\n", " \n").encode(),
     "no last newline": lambda text: text.strip().encode(),
     "other case": lambda text: text.replace("WEBVTT", "WebVtt").replace("i>", "I>").encode(),
-    "semicolons": lambda text: text.replace(",0", ";0").replace(",5", ";5").encode(),
+    "semicolons": lambda text: re.sub(r",(?=\d{3})", ";", text).encode(),
 }
 
 
@@ -61,7 +84,7 @@ def read(tmp_path, raw, name="words.srt"):
 
 
 @pytest.mark.parametrize("saving", AS_SAVED)
-@pytest.mark.parametrize("text", [SRT, VTT], ids=["srt", "vtt"])
+@pytest.mark.parametrize("text", [SRT, VTT, SBV, ASS], ids=["srt", "vtt", "sbv", "ass"])
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text, saving):
     assert read(tmp_path, AS_SAVED[saving](text)).cues == CUES
 
@@ -76,6 +99,49 @@ def test_speakers_are_kept_and_other_markup_stays_text(tmp_path):
     assert str(read(tmp_path, text)) == "Ann: <script>x</script> {{y}} 1 < 2"
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "if a<b and c>d",
+        "x <i then y> z",
+        r"open C:\new\Notes\home",
+        "from 00:00:01,000 to 00:00:02,000",
+        "The total is\n42",
+        "{this} too",
+    ],
+)
+@pytest.mark.parametrize("header", ["1\n", "WEBVTT\n\n"])
+def test_words_that_look_like_markup_stay_as_written(tmp_path, header, words):
+    cues = read(tmp_path, f"{header}00:00:01.000 --> 00:00:02.000\n{words}\n").cues
+    assert cues == (Cue(words.replace("\n", " "), 1, 2),)
+
+
+def vtt(*captions):
+    blocks = (f"00:{a:06.3f} --> 00:{b:06.3f} align:start\n{text}\n" for a, b, text in captions)
+    return "\n".join(["WEBVTT\n", *blocks])
+
+
+def test_rolling_captions_give_each_word_once_at_its_time(tmp_path):
+    said, captions = ["stir it", "stir it", "then wait", "and serve"], []
+    for n, (above, line) in enumerate(zip([" ", *said], said, strict=False)):
+        timed = line.replace(" ", f"<00:00:0{2 * n}.500><c> ") + "</c>"
+        captions += [(2 * n, 2 * n + 1.99, f"{above}\n{timed}"), (2 * n + 1.99, 2 * n + 2, line)]
+    cues = read(tmp_path, vtt(*captions)).cues
+    assert [(cue.text, cue.start_s) for cue in cues] == list(zip(said, [0, 2, 4, 6], strict=True))
+
+
+@pytest.mark.parametrize(
+    ("shown", "said"),
+    [
+        (["one", "one\ntwo", "one\ntwo\nthree", "two\nthree\nfour"], "one two three four"),
+        (["we", "we go", "we go home"], "we go home"),
+        (["No.", "No.", "No. I said no.", "Why?"], "No. No. No. I said no. Why?"),
+    ],
+)
+def test_scrolling_is_told_from_a_speaker_who_repeats(tmp_path, shown, said):
+    assert str(read(tmp_path, vtt(*((n, n + 1, text) for n, text in enumerate(shown))))) == said
+
+
 def test_plain_text_has_no_times(tmp_path):
     transcript = read(tmp_path, "Hello.\n\nA --> B at 10:30.\n", "talk.txt")
     assert transcript.cues == (Cue("Hello."), Cue("A --> B at 10:30."))
@@ -87,6 +153,9 @@ def test_plain_text_has_no_times(tmp_path):
     [
         (SRT.replace("00:00:03,000", "00:00:0x,000"), "line 7: cannot read"),
         (SRT.replace("00:00:04,000", "00:00:02,000"), "line 7: the subtitle ends before"),
+        (SBV.replace("0:00:03.000", "0:00:0x.000"), "line 4: cannot read"),
+        (ASS.replace("0:00:04.00", "soon"), "line 11: Failed to parse"),
+        (ASS.replace(",Default,,0,0,0,,42", ",42"), "line 11: a Dialogue row has ten"),
         ("Just some words.", "no line of times"),
         ("\n", "is empty"),
     ],

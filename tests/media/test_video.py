@@ -1,6 +1,5 @@
 import gc
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -14,10 +13,10 @@ from hypothesis import strategies as st
 import vurf_nb as vurf
 from tests.media.clips import number_on, numbered_array, write_clip
 from vurf_nb.errors import VideoError
-from vurf_nb.media import frame_cache
+from vurf_nb.media.decoding import frame_cache
 from vurf_nb.media.decoding.decoder import Decoder
-from vurf_nb.media.interval import Interval
-from vurf_nb.media.sources import content
+from vurf_nb.media.sources.joined import join
+from vurf_nb.media.values.interval import Interval
 from vurf_nb.media.video import Video
 from vurf_nb.support import codec
 
@@ -28,10 +27,6 @@ HOUR = Video(np.zeros((3600, 1, 1, 3), np.uint8), fps=1)
 def video(tmp_path):
     frame_cache.clear()
     return Video(write_clip(tmp_path / "clip.mp4", 100))
-
-
-def restored(value):
-    return codec.decode(json.loads(json.dumps(codec.encode(value))))
 
 
 def test_trims_count_from_the_clip_and_windows_from_the_source(video):
@@ -69,6 +64,27 @@ def test_samples_are_spread_on_a_grid_that_trims_share(start_s, length_s, count)
     assert all(clip.start_s - 1e-6 <= time_s < clip.end_s for time_s in times)
     if count > 1 and len(times) > 1:
         assert set(times) <= set(clip.sample_times(4 * count))
+
+
+@pytest.mark.parametrize(
+    ("name", "muxing"),
+    [
+        ("a.mkv", None),
+        ("a.flv", None),
+        ("a.mp4", None),
+        ("a.mov", {"video_track_timescale": "100"}),
+    ],
+)
+@pytest.mark.parametrize("decimals", [3, 9])
+def test_a_cut_between_two_frames_shows_nothing_of_the_other_side(tmp_path, name, muxing, decimals):
+    video = Video(write_clip(tmp_path / name, 40, fps=30, muxing=muxing))
+    for first, after in [(1, 31), (2, 32), (3, 33)]:
+        clip = video.trim(round(first / 30, decimals), round(after / 30, decimals))
+        assert [number_on(frame.pixels) for frame in clip._play()] == list(range(first, after))
+        assert [number_on(clip.frame_at(t)) for t in (0, clip.duration)] == [first, after - 1]
+        assert video.frame_number(after / 30) == after
+        cut_of_join = Video(join([video, video])).trim(0, clip.end_s)
+        assert number_on(cut_of_join.frame_at(clip.end_s)) == after - 1
 
 
 def test_grid_times_are_never_empty(video):
@@ -120,24 +136,6 @@ def test_a_stored_video_opens_without_its_file(video):
         clip.frame_at(0)
 
 
-@pytest.mark.parametrize("read_whole_bytes", [1 << 30, 100])
-def test_a_file_replaced_under_its_name_is_never_taken_for_the_old(
-    tmp_path, monkeypatch, read_whole_bytes
-):
-    monkeypatch.setattr(content, "_READ_WHOLE_BYTES", read_whole_bytes)
-    monkeypatch.setattr(content, "_SAMPLE_BYTES", 64)
-    path = write_clip(tmp_path / "a.y4m", 5, codec="wrapped_avframe")
-    old, before = Video(path), path.stat()
-    write_clip(path, 5, first=7, codec="wrapped_avframe")
-    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert path.stat().st_size == before.st_size
-    frame_cache.clear()
-    assert Video(path).key != old.key
-    assert number_on(Video(path).frame_at(0)) == 7
-    with pytest.raises(VideoError, match="has changed"):
-        old.frame_at(0)
-
-
 def test_a_copy_has_the_same_key_and_its_own_name(video, tmp_path):
     (copy := tmp_path / "copy.mp4").write_bytes(video.files[0].read_bytes())
     assert (Video(copy).key, Video(copy).name) == (video.key, "copy.mp4")
@@ -152,14 +150,28 @@ def test_a_cached_clip_reads_the_file_under_its_new_name(video, tmp_path):
     assert number_on(run.answer.frame_at(0)) == 50
 
 
-def test_an_array_is_found_again_only_while_it_is_alive():
-    video = Video(numbered_array(5, first=321))
-    stored = codec.encode(video)
-    assert len(json.dumps(stored)) < 1000
-    assert number_on(restored(video).frame_at(0.04)) == 322
-    del video
-    with pytest.raises(VideoError, match="in memory and are gone"):
+def test_a_cached_clip_of_an_array_reads_the_array_that_was_given():
+    program = "A=TRIM(video=VIDEO,start=0.5,end=1)\nB=CONCAT(video1=A,video2=VIDEO)"
+    stored = codec.encode(vurf.run(program, numbered_array(4, first=321)).answer)
+    run = vurf.run(program, numbered_array(4, first=321))
+    assert [step.cached for step in run.steps] == [True, True]
+    assert number_on(run.answer.frame_at(0.04)) == 324
+    assert len(json.dumps(stored)) < 2000
+    frame_cache.clear()
+    with pytest.raises(VideoError, match="in memory, and were not stored"):
         codec.decode(stored).frame_at(0)
+
+
+def test_frame_numbers_follow_a_variable_rate(tmp_path):
+    times = [0, 0.04, 0.08, 0.5, 0.54, 1.5, 1.51, 1.52, 2.0, 2.04]
+    video = Video(write_clip(tmp_path / "vfr.mkv", times_s=times))
+    assert [video.trim(1).frame_time(n) for n in range(10)] == pytest.approx(times)
+    for time_s in (0, 0.49, 0.5, 1.0, 1.515, 2.05):
+        assert video.frame_number(time_s) == number_on(video.frame_at(time_s))
+    joined = Video(join([video.trim(0.3, 1.51), video.trim(2)]))
+    assert joined.source.frame_times_s() == pytest.approx([0, 0.2, 0.24, 1.2, 1.21, 1.25])
+    with pytest.raises(VideoError, match="has frames 0 to 9, not 10"):
+        video.frame_time(10)
 
 
 def test_the_first_stored_form_still_opens():

@@ -1,4 +1,4 @@
-"""One picture and its time, and the sizes that pictures may have."""
+"""Frames, sizes and boxes, and the helpers that resize a frame."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,13 @@ from vurf_nb.errors import VideoError
 
 Size = tuple[int, int]
 """Width, height."""
+Box = tuple[float, float, float, float]
+"""Left, top, right, bottom."""
+Planes = tuple[np.ndarray, ...]
+"""Y, U and V, of a frame in 4:2:0."""
 
+DEFAULT_FPS = 25.0
+"""For frames that come with no times. FFmpeg assumes the same."""
 MAX_PIXELS = 8192 * 8192
 TIME_SLACK_S = 1e-6
 """Times this close are one time: 0.1 + 0.2 must find the frame that starts at 0.3."""
@@ -19,6 +25,14 @@ class Frame(NamedTuple):
 
     time_s: float
     pixels: np.ndarray
+
+
+class ColourTags(NamedTuple):
+    """FFmpeg's numbers."""
+
+    matrix: int
+    primaries: int
+    transfer: int
 
 
 def size_of(pixels: np.ndarray) -> Size:
@@ -56,6 +70,14 @@ def letterbox(pixels: np.ndarray, size: Size) -> np.ndarray:
         return resize(pixels, size)
     bars = [(spare // 2, spare - spare // 2) for spare in (spare_y, spare_x, 0)]
     return np.pad(resize(pixels, (width, height)), bars)
+
+
+def refuse_fps(fps: float | None) -> None:
+    if fps is not None:
+        raise VideoError(
+            "fps is for images, arrays and bare streams such as .h264. "
+            "This video has its own times."
+        )
 
 
 def check_size(size: Size, name: str) -> None:

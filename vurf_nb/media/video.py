@@ -1,53 +1,69 @@
-"""A video: one source, a range of it, and edits held as data."""
+"""The `Video` class: a range of one source, with edits that are applied as frames are read."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from numbers import Real
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from vurf_nb.errors import VideoError
-from vurf_nb.media import frame_cache, time_grid
-from vurf_nb.media.backdrop import Backdrop
-from vurf_nb.media.crop import Crop
-from vurf_nb.media.edits import Edits
-from vurf_nb.media.frames import TIME_SLACK_S, Frame, Size, limited
-from vurf_nb.media.interval import Interval
+from vurf_nb.media import time_grid
+from vurf_nb.media.decoding import frame_cache
+from vurf_nb.media.decoding.layout import AudioTrack
+from vurf_nb.media.editing.backdrop import Backdrop
+from vurf_nb.media.editing.crop import Crop
+from vurf_nb.media.editing.edits import Edits
+from vurf_nb.media.editing.planes import are_planar, edited_planes
+from vurf_nb.media.editing.sound import silenced
+from vurf_nb.media.frames import (
+    TIME_SLACK_S,
+    Box,
+    ColourTags,
+    Frame,
+    Planes,
+    Size,
+    limited,
+    refuse_fps,
+)
 from vurf_nb.media.placement import locate
-from vurf_nb.media.sources.base import Source
-from vurf_nb.media.sources.opening import open_source, refuse_fps
-from vurf_nb.media.sources.twins import remember, twins
-from vurf_nb.media.tracks import Box
+from vurf_nb.media.sources.base import Source, silence
+from vurf_nb.media.sources.opening import open_source
+from vurf_nb.media.values.interval import Interval
+from vurf_nb.settings import current
 from vurf_nb.support.codec import digest, storable
 
-_LAST_MOMENT_S = 0.001
+_TYPED_PRECISION_S = 0.001  # Players and people give times to the millisecond.
 
 
 @storable
 class Video:
     """A file, URL, image, folder of frames, `sample:NAME`, array or `decord.VideoReader`.
 
-    `fps` is the rate of images and arrays, 25 unless given. A video never changes, and decodes
-    only the frames asked of it. *Clip time* starts at 0 with this clip; *source time* starts at 0
-    with the source, however it was trimmed.
+    `fps` is the rate of images, arrays and bare streams, 25 unless given. A video never changes,
+    and decodes only the frames asked of it. *Clip time* starts at 0 with this clip; *source time*
+    starts at 0 with the source, however it was trimmed.
     """
 
     source: Source
     start_s: float
     end_s: float
     _edits: Edits
+    _protected: tuple[Path, ...] = ()
 
     def __init__(self, source: Any, fps: float | None = None) -> None:
         if isinstance(source, Video):
             refuse_fps(fps)
             vars(self).update(vars(source))
             return
-        opened = source if isinstance(source, Source) else remember(open_source(source, fps))
-        vars(self).update(source=opened, start_s=0.0, end_s=opened.duration, _edits=Edits())
+        if not isinstance(source, Source):
+            settings = current()  # Users call this with no session. Nothing below reads settings.
+            source = open_source(source, fps, settings.store, settings.samples_dir)
+        vars(self).update(source=source, start_s=0.0, end_s=source.duration, _edits=Edits())
 
     @property
     def duration(self) -> float:
@@ -73,12 +89,12 @@ class Video:
 
     @property
     def edited(self) -> bool:
-        """Whether frames differ from the source's. Trimming does not count."""
+        """Whether frames or sound differ from the source's. Trimming does not count."""
         return bool(self._edits)
 
     @property
     def original(self) -> "Video":
-        return Video(self.source)
+        return self._with(0.0, self.source.duration, Edits())
 
     @cached_property
     def key(self) -> str:
@@ -106,6 +122,17 @@ class Video:
             if pixels is None:
                 frame_cache.put(key, fresh := next(decoded).pixels)
             yield Frame(time_s, fresh if pixels is None else pixels.copy())
+
+    def frame_number(self, time_s: float) -> int:
+        """The number of the frame on show at a source time. The source's first frame is 0."""
+        return self.source.frame_number(_number(time_s))
+
+    def frame_time(self, number: int) -> float:
+        """The source time at which the frame with this number first shows."""
+        times_s = self.source.frame_times_s()
+        if not (isinstance(number, Integral) and 0 <= number < len(times_s)):
+            raise VideoError(f"{self.name} has frames 0 to {len(times_s) - 1}, not {number!r}.")
+        return float(times_s[number])
 
     def sample_times(self, count: int) -> list[float]:
         """From about half of `count` to `count` source times, on a grid that all trims share."""
@@ -143,10 +170,16 @@ class Video:
         return self._edits.region_at(time_s, self.source.size)
 
     def save(self, path: str | Path) -> Path:
-        """Write an H.264 MP4 at full size and rate, with its sound."""
-        from vurf_nb.media.saving import save
+        """Write an MP4 or WebM at full size and rate, with its sound, or a small GIF."""
+        from vurf_nb.media.encoding.saving import save
 
-        return save(self, path)
+        return save(self, path, [*self.files, *self._protected])
+
+    def protecting(self, files: Iterable[Path]) -> "Video":
+        """An equal video that, like any clip cut from it, refuses to be saved over `files` too."""
+        video = Video(self)
+        vars(video).update(_protected=tuple(dict.fromkeys([*self._protected, *files])))
+        return video
 
     def to_data(self) -> dict[str, Any]:
         span = {"start_s": self.start_s, "end_s": self.end_s}
@@ -156,7 +189,7 @@ class Video:
     def from_data(cls, data: dict[str, Any]) -> "Video":
         if not (isinstance(data["source"], Source) and isinstance(data["edits"], Edits)):
             raise TypeError("not a video")
-        video = cls(twins(data["source"])[-1])
+        video = cls(data["source"])
         return video._with(float(data["start_s"]), float(data["end_s"]), data["edits"])
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -178,15 +211,17 @@ class Video:
     # The rest is for this package's own modules, and is not promised to users.
 
     def _cropped(self, crop: Crop) -> "Video":
-        return self._with(self.start_s, self.end_s, replace(self._edits, crop=crop))
+        return self._edited(crop=crop)
 
     def _with_backdrop(self, backdrop: Backdrop) -> "Video":
-        edits = replace(self._edits, backdrops=(*self._edits.backdrops, backdrop))
-        return self._with(self.start_s, self.end_s, edits)
+        return self._edited(backdrops=(*self._edits.backdrops, backdrop))
+
+    def _edited(self, **changes: Any) -> "Video":
+        return self._with(self.start_s, self.end_s, replace(self._edits, **changes))
 
     def _with(self, start_s: float, end_s: float, edits: Edits) -> "Video":
         video = Video(self.source)
-        vars(video).update(start_s=start_s, end_s=end_s, _edits=edits)
+        vars(video).update(start_s=start_s, end_s=end_s, _edits=edits, _protected=self._protected)
         return video
 
     def _read(
@@ -195,12 +230,52 @@ class Video:
         """As `Source.read`, with the edits."""
         times = [self._inside(time_s) for time_s in times_s]
         needed = self._edits.source_size(self.source.size, max_side)
-        yield from self._shown(self.source.read(times, needed, slack_s), max_side)
+        if self.edited and any(self.source.excerpts()):
+            slack_s = 0  # A stand-in may come with another frame's time, and so miss its edits.
+        exact = bisect_left(times, self.start_s + slack_s)  # No stand-in may precede the clip.
+        for some, slack in ((times[:exact], 0.0), (times[exact:], slack_s)):
+            if some:
+                yield from self._shown(self.source.read(some, needed, slack), max_side)
 
     def _play(self, max_side: int | None = None) -> Iterator[Frame]:
         """Every frame, with the edits."""
         needed = self._edits.source_size(self.source.size, max_side)
-        return self._shown(self.source.play(self.start_s, self.end_s, needed), max_side)
+        return self._shown(self.source.play(*self._played_range, needed), max_side)
+
+    def _colour_tags(self) -> ColourTags | None:
+        """None unless the clip can be had as planes, by the next two methods."""
+        is_planar = are_planar(self._edits)
+        return self.source.colour_tags(self.start_s, self.end_s) if is_planar else None
+
+    def _read_planes(self, times_s: Sequence[float]) -> Iterator[Planes]:
+        found = self.source.read_planes([self._inside(time_s) for time_s in times_s])
+        return (edited_planes(planes, self._edits) for planes in found)
+
+    def _play_planes(self) -> Iterator[tuple[float, Planes]]:
+        for time_s, planes in self.source.play_planes(*self._played_range):
+            yield max(time_s, self.start_s), edited_planes(planes, self._edits)
+
+    @property
+    def _played_range(self) -> tuple[float, float]:
+        first_s, last_s = self._moments
+        is_cut = self.end_s < self.source.duration
+        return first_s, last_s + self.source.precision_s if is_cut else self.end_s
+
+    def _frame_times_s(self) -> np.ndarray:
+        """The source times of the frames that `_play` gives."""
+        first, last = (self.frame_number(self._inside(t)) for t in (self.start_s, self.end_s))
+        return np.maximum(self.source.frame_times_s()[first : last + 1], self.start_s)
+
+    def _sound(self, rate: int, channels: int, track: int = 0) -> Iterator[np.ndarray]:
+        """As `Source.sound`, for this clip. Every reader of a clip's sound comes through here."""
+        if self._edits.mute:
+            return silence(round(self.duration * rate), channels)
+        blocks = self.source.sound(self.start_s, self.end_s, rate, channels, track)
+        return silenced(blocks, self._edits.silences, self.start_s, rate)
+
+    @property
+    def _audio_tracks(self) -> tuple[AudioTrack, ...]:
+        return () if self._edits.mute else self.source.audio_tracks
 
     def _shown(self, frames: Iterator[Frame], max_side: int | None) -> Iterator[Frame]:
         for frame in frames:
@@ -208,8 +283,19 @@ class Video:
             yield Frame(time_s, self._edits.apply(frame.pixels, time_s, self.source.size, max_side))
 
     def _inside(self, time_s: float) -> float:
-        # The range is half-open, so its end means the last frame and not the one after.
-        return max(self.start_s, min(time_s, self.end_s - _LAST_MOMENT_S))
+        first_s, last_s = self._moments
+        return max(first_s, min(time_s, last_s))
+
+    @cached_property
+    def _moments(self) -> tuple[float, float]:
+        """The first and last times to read frames at.
+
+        They lie a little inside the range, so that a cut between two frames shows nothing of the
+        other side, even if the cut's time or the frames' timestamps were rounded.
+        """
+        typed_s = min(_TYPED_PRECISION_S, 0.25 / self.fps)
+        first_s = self.start_s + min(typed_s / 2, self.duration / 2) * (self.start_s > 0)
+        return first_s, max(first_s, self.end_s - max(typed_s, 2 * self.source.precision_s))
 
 
 def _number(seconds: Any) -> float:

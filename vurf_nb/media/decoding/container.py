@@ -16,16 +16,20 @@ _VIDEO = (
     "h264,hevc,m4v,mpegvideo,mjpeg,obu,av1,jpeg_pipe,png_pipe,webp_pipe,bmp_pipe"
 )
 _AUDIO = "mp3,wav,w64,flac,aac,ac3,aiff,caf,amr,au"  # Opened only to say that they are audio.
+_PYAV = int(av.__version__.split(".")[0])
 _OPTIONS = {
     "format_whitelist": f"{_VIDEO},{_AUDIO}",
     "protocol_whitelist": "file",
     "max_pixels": str(MAX_PIXELS),
+    "merge_pmt_versions": "1",  # Joined MPEG-TS files may number their streams differently.
 }
+# Metadata is often not UTF-8. PyAV 19 accepts that; earlier versions have to be told to.
+_LENIENT: dict[str, Any] = {"metadata_errors": "ignore"} if _PYAV < 19 else {}
 
 
 def open_container(path: Path, name: str = "") -> Any:
     try:
-        return av.open(f"file:{path}", options=dict(_OPTIONS), metadata_errors="ignore")
+        return av.open(f"file:{path}", options=dict(_OPTIONS), **_LENIENT)
     except (av.FFmpegError, ValueError) as error:
         raise VideoError(f"{name or path} {diagnosis(path)}") from error
 

@@ -1,8 +1,8 @@
-"""Reaching frames by timestamp with as little decoding as the stream allows."""
+"""Finds the frame at a timestamp, with as little decoding as the stream allows."""
 
 import heapq
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -10,12 +10,18 @@ from typing import Any
 
 import av
 
+from vurf_nb.media.decoding import timestamps
 from vurf_nb.media.decoding.container import open_container, packets
+from vurf_nb.media.decoding.layout import Layout
 from vurf_nb.media.frames import MAX_PIXELS
 
 _SEEK_BEYOND_S = 10.0  # Nearer than this, reading packets is as quick as seeking.
 _RESTART_PACKETS = 4  # What emptying the decoder costs, in frames.
 _LONG_AGO = -(1 << 62)
+_IDR_MARKS = {  # A start code, and the header of a picture that closes the GOP before it.
+    "h264": (b"\0\0\1\x25", b"\0\0\1\x45", b"\0\0\1\x65"),
+    "hevc": (b"\0\0\1\x26", b"\0\0\1\x28"),
+}
 
 
 class Decoder:
@@ -31,16 +37,21 @@ class Decoder:
     _fed: list[int]  # The times of the packets inside the decoder, where frames are counted.
     _shown: Any
 
-    def __init__(self, path: Path, stream: int, *, threads: bool = True) -> None:
+    def __init__(self, path: Path, layout: Layout, *, threads: bool = True) -> None:
         self.damaged = False
-        self._path, self._index, self._threads = path, stream, threads
+        self._path, self._layout, self._threads = path, layout, threads
         self._open()
-        self.tick_s = float(self._stream.time_base)
+        self.tick_s = timestamps.tick_s(self._stream, layout)
         self._seek_beyond = _SEEK_BEYOND_S / self.tick_s
-        self._bare = bool(self._container.format.flags & av.format.Flags.no_timestamps.value)
-        self._counts = self._bare or _times_are_positions(self._stream)
+        self._bare = timestamps.is_bare(self._container)
+        self._counts = self._bare or timestamps.times_are_positions(self._stream)
+        self._pixel_aspect = 1.0
 
     def close(self) -> None:
+        # This waits for the codec's threads. PyAV 17 would do so with the GIL held, which they
+        # need to write to its log once anyone, such as torchvision, has turned that on.
+        if self._codec.is_open:
+            self._codec.flush_buffers()
         self._container.close()
 
     def frame_at(self, tick: int, slack: int = 0) -> Any:
@@ -64,9 +75,16 @@ class Decoder:
         self._unseen.clear()
         return self._ready.popleft() if self._fill() else None
 
+    def aspect(self, frame: Any) -> float:
+        """Width over height, by the codec, of the frame last given."""
+        codec = self._codec
+        if (codec.width, codec.height) == (frame.width, frame.height):  # It may have read on.
+            self._pixel_aspect = float(codec.sample_aspect_ratio or 1)
+        return frame.width * self._pixel_aspect / frame.height
+
     def _open(self) -> None:
         self._container = open_container(self._path)
-        self._stream = self._container.streams[self._index]
+        self._stream = self._container.streams[self._layout.stream]
         self._codec = self._stream.codec_context
         self._codec.options = {"max_pixels": str(MAX_PIXELS)}
         self._codec.thread_type = "AUTO" if self._threads else "SLICE"
@@ -75,7 +93,9 @@ class Decoder:
         self._forget()
 
     def _demux(self) -> Iterator[Any]:
-        return stamped(packets(self._container, self._stream), self._stream)
+        return timestamps.stamped(
+            packets(self._container, self._stream), self._stream, self._layout
+        )
 
     def _forget(self) -> None:
         self._queue, self._ready, self._unseen, self._fed = deque(), deque(), [], []
@@ -83,13 +103,19 @@ class Decoder:
 
     def _read_ahead(self, tick: int) -> None:
         if tick - self._read_to > self._seek_beyond and not self._bare:
-            self._seek(tick)
+            (self._seek_among_splices if self._layout.splices else self._seek)(tick)
         while self._read_to <= tick and (packet := self._read()):
-            if packet.is_keyframe and packet.pts <= tick and len(self._queue) > _RESTART_PACKETS:
+            if packet.pts <= tick and len(self._queue) > _RESTART_PACKETS and self._starts(packet):
                 self._codec.flush_buffers()
                 self._forget()
                 self._unseen.append(packet.pts)
             self._queue.append(packet)
+
+    def _starts(self, packet: Any) -> bool:
+        """Whether decoding can start here. An open GOP drops frames, which would spoil a count."""
+        if not (packet.is_keyframe and self._bare and self._codec.has_b_frames):
+            return packet.is_keyframe
+        return any(mark in bytes(packet) for mark in _IDR_MARKS.get(self._codec.name, ()))
 
     def _read(self) -> Any:
         if packet := next(self._packets, None):
@@ -116,6 +142,11 @@ class Decoder:
         self.close()
         self._open()
         self._seek_beyond *= 8
+
+    def _seek_among_splices(self, tick: int) -> None:
+        if timestamps.seek_by_byte(self._container, self._layout, tick, after=self._read_to):
+            self._forget()
+            self._packets, self._read_to = self._demux(), _LONG_AGO
 
     def _fill(self) -> bool:
         """Decode until a frame is ready. False at the end."""
@@ -150,25 +181,3 @@ class Decoder:
             heapq.heappush(self._fed, packet.pts)
         for frame in frames:
             frame.pts = heapq.heappop(self._fed) if self._fed else None
-
-
-def stamped(found: Iterable[Any], stream: Any) -> Iterator[Any]:
-    """The packets, with a time given to each of `stream` that lacks one to be trusted."""
-    due, usual = 0, frame_ticks(stream)
-    by_position = _times_are_positions(stream)
-    for packet in found:
-        if packet.stream_index == stream.index:
-            if packet.pts is None or by_position:
-                packet.pts = due if packet.dts is None else packet.dts
-            due = packet.pts + (packet.duration or usual)
-        yield packet
-
-
-def _times_are_positions(stream: Any) -> bool:
-    """AVI says when a frame is decoded. For these codecs FFmpeg cannot tell when it is shown."""
-    return stream.container.format.name == "avi" and stream.codec_context.name in ("h264", "hevc")
-
-
-def frame_ticks(stream: Any) -> int:
-    """A frame's length by the header, for where timestamps do not tell."""
-    return max(1, round(1 / ((stream.guessed_rate or 25) * stream.time_base)))

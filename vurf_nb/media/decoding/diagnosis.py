@@ -1,4 +1,4 @@
-"""Saying what a file is, when it cannot be opened."""
+"""Finds out why a file cannot be opened as a video, for the error message."""
 
 from pathlib import Path
 

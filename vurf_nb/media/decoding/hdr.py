@@ -1,4 +1,4 @@
-"""HDR frames as ordinary ones. Read as they are, they look grey and washed out."""
+"""Tone-maps HDR frames to ordinary colours. Without this they look grey and washed out."""
 
 from functools import cache
 from typing import Any

@@ -1,15 +1,16 @@
-"""Frames that Python holds: an array or a `decord.VideoReader`. Only their key is stored."""
+"""Video sources held in memory: a NumPy array or a `decord.VideoReader`."""
 
 import hashlib
 import uuid
 from dataclasses import dataclass, field
 from typing import Any
-from weakref import WeakKeyDictionary, WeakValueDictionary
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from vurf_nb.errors import VideoError
-from vurf_nb.media.frames import Size, check_size, resize, size_of
+from vurf_nb.media.frames import DEFAULT_FPS, Size, check_size, resize, size_of
+from vurf_nb.media.levels import find_levels, to_8_bits
 from vurf_nb.media.sources.base import NumberedSource
 from vurf_nb.support.codec import storable
 
@@ -20,36 +21,32 @@ class _Held:
     starts_s: np.ndarray
 
 
-_alive: WeakValueDictionary[str, _Held] = WeakValueDictionary()
 _reader_keys: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
 
 
 @storable
 @dataclass(frozen=True)
 class MemorySource(NumberedSource):
-    _held: _Held | None = field(init=False, repr=False, compare=False)
+    _held: _Held | None = field(default=None, init=False, repr=False, compare=False)
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "_held", _alive.get(self.key))
-
-    def starts_s(self) -> np.ndarray:
+    def frame_times_s(self) -> np.ndarray:
         return self._found().starts_s
 
     def pixels(self, number: int, size: Size) -> np.ndarray:
         return resize(_rgb(self._found().frames[number]), size)
 
     def _found(self) -> _Held:
-        if held := self._held or _alive.get(self.key):
-            return held
+        if self._held:
+            return self._held
         raise VideoError(
-            f"The frames of this {self.name} were in memory and are gone. To keep such a video "
-            "with a saved run, save it as a file first."
+            f"The frames of this {self.name} were in memory, and were not stored. To keep such a "
+            "video with a saved run, save it as a file first."
         )
 
 
-def open_array(given: Any, fps: float | None, default_fps: float) -> MemorySource:
+def open_array(given: Any, fps: float | None) -> MemorySource:
     frames = _checked_copy(given)
-    fps = fps or (default_fps if len(frames) > 1 else 1.0)
+    fps = fps or (DEFAULT_FPS if len(frames) > 1 else 1.0)
     hashed = hashlib.sha256(f"{frames.shape}|{fps}".encode())
     hashed.update(frames.data)
     return _source(hashed.hexdigest(), "array", _Held(frames, np.arange(len(frames)) / fps), fps)
@@ -66,10 +63,11 @@ def open_reader(reader: Any) -> MemorySource:
 
 
 def _source(key: str, name: str, held: _Held, fps: float) -> MemorySource:
-    held = _alive.setdefault(key, held)
     size = size_of(_rgb(held.frames[0]))
     check_size(size, f"The {name}")
-    return MemorySource(key, name, float(held.starts_s[-1] + 1 / fps), size, fps)
+    source = MemorySource(key, name, float(held.starts_s[-1] + 1 / fps), size, fps)
+    object.__setattr__(source, "_held", held)  # No `init` field, since those are stored.
+    return source
 
 
 def _checked_copy(given: Any) -> np.ndarray:
@@ -87,6 +85,8 @@ def _checked_copy(given: Any) -> np.ndarray:
         raise VideoError(f"An array must be frames x height x width x RGB, not of shape {shape}.")
     if frames.dtype == np.uint8:
         return frames
+    if frames.dtype == np.uint16 and frames.max() > 255:
+        return to_8_bits(frames, find_levels(frames[..., :3]))
     top = 1 if frames.dtype.kind in "fb" else 255
     if frames.dtype.kind not in "fbiu" or not 0 <= frames.min() <= frames.max() <= top:
         raise VideoError("An array must hold whole numbers from 0 to 255, or floats from 0 to 1.")

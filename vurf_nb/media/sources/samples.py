@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vurf_nb.errors import DataFileError, VideoError
-from vurf_nb.settings import current
 from vurf_nb.support.downloads import fetch, has_hash
 from vurf_nb.support.paths import expand
 from vurf_nb.support.wheels import package_files
@@ -29,18 +28,18 @@ _LISTED = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="
 SAMPLES = {name: Sample(**fields) for name, fields in _LISTED.items()}
 
 
-def sample_path(name: str) -> Path:
-    """From the `samples_dir` setting's folder if it is there, else from the cache or the web."""
+def sample_path(name: str, cache: Path, samples_dir: str) -> Path:
+    """From `samples_dir` if it is there, else from the `cache` folder or the web."""
     name = name.strip().lower().removesuffix(".mp4")
     if name not in SAMPLES:
         raise VideoError(f"There is no sample {name!r}. {suggest(name, SAMPLES)}")
-    settings, sample = current(), SAMPLES[name]
-    if settings.samples_dir:
-        local = expand(settings.samples_dir) / f"{name}.mp4"
+    sample = SAMPLES[name]
+    if samples_dir:
+        local = expand(samples_dir) / f"{name}.mp4"
         if local.is_file():
             return _verified(local, name)
     try:
-        return _download(sample, settings.cache_path / "samples" / name)
+        return _download(sample, cache / "samples" / name)
     except DataFileError as error:
         raise VideoError(
             f"The sample {name} is not on this machine. {error} Or put {name}.mp4 in a folder, and "

@@ -1,13 +1,17 @@
 """People's keypoints and postures over time, in the source's time and pixels."""
 
+import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from vurf_nb.media.values.events import Event, Events
 from vurf_nb.support.codec import storable
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from vurf_nb.media.video import Video
 
 KEYPOINTS = (
@@ -45,6 +49,21 @@ class Poses:
     def __len__(self) -> int:
         return len(self.people)
 
+    def to_dataframe(self) -> "pd.DataFrame":
+        """A row for each keypoint at each time: track_id, time_s, keypoint, x, y, visibility."""
+        import pandas as pd
+
+        types = {"track_id": "int64", "time_s": "float64", "keypoint": "object"}
+        types |= dict.fromkeys(("x", "y", "visibility"), "float64")
+        rows = [
+            (person.id, time_s, name, *values)
+            for person in self.people
+            for time_s, pose in zip(person.times_s.round(4), person.keypoints, strict=True)
+            for name, values in zip(KEYPOINTS, pose.astype(float).round(3).tolist(), strict=True)
+            if not math.isnan(values[0])
+        ]
+        return pd.DataFrame(rows, columns=list(types)).astype(types)
+
     def __str__(self) -> str:
         if not self.people:
             return "no poses: no person's keypoints were found"
@@ -75,3 +94,11 @@ class Postures:
 
     spans: tuple[PostureSpan, ...]
     source: str = field(repr=False)
+
+    def events(self) -> Events:
+        events = [Event(s.start_s, s.end_s, label=s.label, track_id=s.person) for s in self.spans]
+        return Events(events, "postures", self.source)
+
+    def to_dataframe(self) -> "pd.DataFrame":
+        """A row for each span, with the columns of `Events`. The posture is the label."""
+        return self.events().to_dataframe()

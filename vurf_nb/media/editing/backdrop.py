@@ -5,10 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from vurf_nb.media.crop import cut_out
-from vurf_nb.media.frames import limited, resize, size_of
-from vurf_nb.media.masks import Masks
-from vurf_nb.media.tracks import Box
+from vurf_nb.media.editing.crop import cut_out
+from vurf_nb.media.frames import Box, limited, resize, size_of
+from vurf_nb.media.values.masks import Masks
 from vurf_nb.support.codec import storable
 
 _BLUR_SIDE, _BLUR_SIGMA = 320, 3.5  # A strong blur loses nothing by being done small.
@@ -17,7 +16,9 @@ _BLUR_SIDE, _BLUR_SIGMA = 320, 3.5  # A strong blur loses nothing by being done 
 @storable
 @dataclass(frozen=True, eq=False)
 class Backdrop:
-    style: Literal["blur", "grey"]
+    """The style "drain" is the other way round: the objects turn grey, and the rest is kept."""
+
+    style: Literal["blur", "grey", "drain"]
     masks: Masks
 
     def apply(self, pixels: np.ndarray, time_s: float, region: Box) -> np.ndarray:
@@ -29,7 +30,9 @@ class Backdrop:
             alpha = np.zeros(pixels.shape[:2], np.uint8)
         else:
             alpha = cut_out(small, self.masks.size, region, size_of(pixels))
-        result = _blurred(pixels, alpha) if self.style == "blur" else _grey(pixels)
+        if self.style == "drain":
+            alpha = 255 - alpha
+        result = _blurred(pixels, alpha) if self.style == "blur" else greyed(pixels)
         x, y, width, height = cv2.boundingRect(alpha)
         if width:
             part = np.s_[y : y + height, x : x + width]
@@ -38,7 +41,7 @@ class Backdrop:
         return result
 
 
-def _grey(pixels: np.ndarray) -> np.ndarray:
+def greyed(pixels: np.ndarray) -> np.ndarray:
     import cv2
 
     return cv2.cvtColor(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)

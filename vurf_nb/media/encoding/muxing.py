@@ -1,4 +1,4 @@
-"""Frames and sound to an H.264 MP4, a little at a time."""
+"""Encodes frames and sound as an MP4 or a WebM, a little at a time."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -9,22 +9,27 @@ import av
 import numpy as np
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
-from vurf_nb.media.frames import Frame, Size, size_of
+from vurf_nb.media.decoding.planes import planes_of
+from vurf_nb.media.frames import ColourTags, Planes, Size, size_of
 
 _CLOCK = 90_000
 # BT.601's matrix, and a tag that says so: readers that ignore tags assume the same one.
-_MATRIX_BT601, _BT709, _LIMITED_RANGE = 6, 1, 1
+_OUR_TAGS, _LIMITED_RANGE = ColourTags(matrix=6, primaries=1, transfer=1), 1
+# The default coder of the FFmpeg in PyAV 19 never returns from some sounds, such as beeps.
+AAC_OPTIONS = {"aac_coder": "twoloop"}
 
 
 @dataclass(frozen=True)
 class Picture:
-    """Frames timed from 0. `options` are x264's."""
+    """Frames timed from 0: RGB or, if there are `tags`, planes. `options` are the codec's."""
 
-    frames: Iterable[Frame]
+    frames: Iterable[tuple[float, Any]]
     size: Size
     fps: float
     duration: float
     options: dict[str, str]
+    codec: str = "libx264"
+    tags: ColourTags | None = None
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,7 @@ class Sound:
     channels: int
     codec: str
     bits_per_s: int
+    language: str = ""
 
 
 def even(size: Size) -> Size:
@@ -43,43 +49,51 @@ def even(size: Size) -> Size:
     return size[0] + size[0] % 2, size[1] + size[1] % 2
 
 
-def write_mp4(path: str, picture: Picture, sound: Sound | None) -> None:
-    with av.open(f"file:{path}", "w", "mp4", options={"movflags": "+faststart"}) as container:
+def write_video(path: str, picture: Picture, sounds: Iterable[Sound], kind: str = "mp4") -> None:
+    """Players choose the first of the `sounds`."""
+    options = {"movflags": "+faststart"} if kind == "mp4" else {}
+    with av.open(f"file:{path}", "w", kind, options=options) as container:
         video = _VideoTrack(container, picture)
-        audio = _AudioTrack(container, sound) if sound else None
-        for frame in picture.frames:
-            video.add(frame)
-            if audio:
-                audio.catch_up(frame.time_s)
+        tracks = [_AudioTrack(container, sound) for sound in sounds]
+        for time_s, frame in picture.frames:
+            video.add(time_s, frame)
+            for audio in tracks:
+                audio.catch_up(time_s)
         video.finish()
-        if audio:
+        for audio in tracks:
             audio.finish()
 
 
 class _VideoTrack:
     def __init__(self, container: Any, picture: Picture) -> None:
         rate = Fraction(picture.fps).limit_denominator(1001) or Fraction(1, 1001)
-        self._stream = container.add_stream("libx264", rate, options=dict(picture.options))
+        self._stream = container.add_stream(picture.codec, rate, options=dict(picture.options))
         codec = self._stream.codec_context
         codec.width, codec.height = self._size = even(picture.size)
         codec.pix_fmt, codec.time_base, codec.thread_type = "yuv420p", Fraction(1, _CLOCK), "FRAME"
-        codec.colorspace, codec.color_range = _MATRIX_BT601, _LIMITED_RANGE
-        codec.color_primaries = codec.color_trc = _BT709
+        codec.colorspace, codec.color_primaries, codec.color_trc = picture.tags or _OUR_TAGS
+        codec.color_range = _LIMITED_RANGE
         self._container, self._converter = container, VideoReformatter()
         self._end, self._last = round(picture.duration * _CLOCK), -1
         self._ends: dict[int, int] = {}
 
-    def add(self, frame: Frame) -> None:
-        tick = round(frame.time_s * _CLOCK) if self._last >= 0 else 0
+    def add(self, time_s: float, frame: np.ndarray | Planes) -> None:
+        tick = round(time_s * _CLOCK) if self._last >= 0 else 0
         if tick <= self._last:
             return
         self._ends[self._last], self._last = tick, tick
-        picture = self._converted(frame.pixels)
+        picture = self._copied(frame) if isinstance(frame, tuple) else self._converted(frame)
         picture.pts, picture.time_base = tick, Fraction(1, _CLOCK)
         self._write(picture)
 
     def finish(self) -> None:
         self._write(None)
+
+    def _copied(self, planes: Planes) -> Any:
+        picture = av.VideoFrame(*self._size, "yuv420p")
+        for target, plane in zip(planes_of(picture), planes, strict=True):
+            target[:] = plane
+        return picture
 
     def _converted(self, pixels: np.ndarray) -> Any:
         spare_x, spare_y = np.subtract(self._size, size_of(pixels))
@@ -104,8 +118,10 @@ class _VideoTrack:
 class _AudioTrack:
     def __init__(self, container: Any, sound: Sound) -> None:
         self._layout = ("mono", "stereo")[sound.channels - 1]
-        self._stream = container.add_stream(sound.codec, sound.rate, layout=self._layout)
-        self._stream.bit_rate = sound.bits_per_s
+        options = dict(AAC_OPTIONS) if sound.codec == "aac" else {}
+        self._stream = container.add_stream(sound.codec, sound.rate, options, layout=self._layout)
+        self._stream.codec_context.bit_rate = sound.bits_per_s
+        self._stream.metadata["language"] = sound.language or "und"
         self._container, self._sound, self._samples = container, sound, 0
 
     def catch_up(self, time_s: float) -> None:

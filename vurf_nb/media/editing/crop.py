@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from vurf_nb.media.frames import Size, size_of
-from vurf_nb.media.tracks import Box
+from vurf_nb.media.frames import Box, Size, size_of
 from vurf_nb.support.codec import storable
 
 
@@ -33,6 +32,10 @@ def cut_out(pixels: np.ndarray, whole: Size, box: Box, size: Size) -> np.ndarray
     scale = np.divide(size_of(pixels), whole)
     step = np.subtract(box[2:], box[:2]) * scale / size
     corner = np.multiply(box[:2], scale) + step / 2 - 0.5
+    if np.allclose(step, 1) and np.allclose(corner, whole_corner := np.rint(corner)):
+        left, top = whole_corner.astype(int)
+        if size_of(part := pixels[top : top + size[1], left : left + size[0]]) == size:
+            return part.copy()
     mapping = np.column_stack([np.diag(step), corner])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(pixels, mapping, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)

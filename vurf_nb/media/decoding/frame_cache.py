@@ -1,4 +1,4 @@
-"""The frames last asked for, so that a second question on a clip decodes nothing."""
+"""A memory cache of decoded frames, so that a second question on a clip decodes nothing."""
 
 import threading
 from collections import OrderedDict

@@ -11,10 +11,10 @@ import numpy as np
 from vurf_nb.errors import VideoError
 from vurf_nb.media.frames import Frame, Size, limited, resize, size_of
 from vurf_nb.media.video import Video
-from vurf_nb.settings import current
 from vurf_nb.support.codec import digest, storable
+from vurf_nb.support.store import Store
 
-_VERSION = 1
+_VERSION = 2
 _MAX_FRAMES = 1800
 _FPS, _EDITED_FPS = 16, 31  # An edit is the result itself, so it gets the smoother picture.
 _DECODE_PIXELS = 3e9  # About two minutes of 720p. Past this, keyframes stand in for the rest.
@@ -34,10 +34,10 @@ class Preview:
     duration: float
 
 
-def preview(video: Video, max_bytes: int = 2_000_000, max_side: int = 480) -> Preview:
+def preview(video: Video, store: Store, max_bytes: int = 2_000_000, max_side: int = 480) -> Preview:
     """All of `video` in at most `max_bytes`. A long one has fewer frames, and no sound."""
     key = digest(_VERSION, video, max_bytes, max_side)
-    return current().store.memo("previews", key, lambda: _within(video, max_bytes, max_side))
+    return store.memo("previews", key, lambda: _within(video, max_bytes, max_side))
 
 
 def jpeg(pixels: np.ndarray, max_side: int | None = None, quality: int = 80) -> bytes:
@@ -59,15 +59,15 @@ def _within(video: Video, max_bytes: int, max_side: int) -> Preview:
 
 
 def _encode(video: Video, budget_bytes: float, max_side: int) -> Preview:
-    from vurf_nb.media.encoding import Picture, Sound, write_mp4
+    from vurf_nb.media.encoding.muxing import Picture, Sound, write_video
 
     width, height = limited(video.size, max_side)
     size = max(2, width - width % 2), max(2, height - height % 2)
     bits_per_s, sound = 8 * budget_bytes / video.duration, None
     room_for_sound = bits_per_s > 3 * _SOUND_BITS_PER_S and video.duration <= _LONGEST_SOUND_S
-    if video.source.audio_channels and room_for_sound:
+    if video._audio_tracks and room_for_sound:
         # MP3, since VS Code's browser has no AAC.
-        blocks = video.source.sound(video.start_s, video.end_s, _SOUND_RATE, 1)
+        blocks = video._sound(_SOUND_RATE, 1)
         sound = Sound(blocks, _SOUND_RATE, 1, "libmp3lame", _SOUND_BITS_PER_S)
         bits_per_s -= _SOUND_BITS_PER_S
     step_s, slack_s = _pace(video, budget_bytes)
@@ -79,7 +79,7 @@ def _encode(video: Video, budget_bytes: float, max_side: int) -> Preview:
     )
     picture = Picture(frames, size, 1 / step_s, video.duration, _options(video, bits_per_s))
     with tempfile.TemporaryDirectory() as folder:
-        write_mp4(str(path := Path(folder, "preview.mp4")), picture, sound)
+        write_video(str(path := Path(folder, "preview.mp4")), picture, [sound] if sound else [])
         return Preview(path.read_bytes(), "video/mp4", size, video.start_s, video.duration)
 
 

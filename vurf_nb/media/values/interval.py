@@ -14,7 +14,7 @@ class Interval:
 
     `source` is that source's key; None fits any video. GROUND adds its `confidence` from 0 to 1
     and its `curve` of (time, score from 0 to 1). When `found` is false, the span is only the
-    least bad place for something that was not seen.
+    least bad place for something that was not seen. `query` is what was searched for.
     """
 
     start_s: float
@@ -23,6 +23,7 @@ class Interval:
     confidence: float | None = None
     found: bool = True
     curve: tuple[tuple[float, float], ...] = field(default=(), repr=False)
+    query: str = field(default="", repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if not 0 <= self.start_s <= self.end_s < math.inf:

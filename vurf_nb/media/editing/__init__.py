@@ -1,0 +1,1 @@
+"""Edits, held as data and applied when a frame is decoded."""

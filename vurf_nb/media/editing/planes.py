@@ -1,0 +1,37 @@
+"""Edits that need no RGB, done on a file's own planes: quicker, and with no shift of colour."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vurf_nb.media.editing.edits import Edits
+from vurf_nb.media.frames import Planes, Size
+
+_BLACK, _NO_COLOUR = 16, 128
+_SHRINKS = (1, 2, 2)
+
+
+def are_planar(edits: Edits) -> bool:
+    """Whether they are at most greying, muting and a still crop at even pixels."""
+    if replace(edits, crop=None, grey=False, mute=False, silences=()):
+        return False
+    if not edits.crop:
+        return True
+    boxes = edits.crop.boxes
+    is_still = not np.ptp(boxes, axis=0).any() and not (boxes % 2).any()
+    return is_still and tuple(boxes[0, 2:] - boxes[0, :2]) == edits.crop.size
+
+
+def edited_planes(planes: Planes, edits: Edits) -> Planes:
+    if edits.crop:
+        left, top, right, bottom = edits.crop.boxes[0].astype(int)
+        planes = tuple(
+            plane[top // n : bottom // n, left // n : right // n]
+            for plane, n in zip(planes, _SHRINKS, strict=True)
+        )
+    return (planes[0], *[np.full_like(planes[1], _NO_COLOUR)] * 2) if edits.grey else planes
+
+
+def black_planes(size: Size) -> Planes:
+    levels = zip((_BLACK, _NO_COLOUR, _NO_COLOUR), _SHRINKS, strict=True)
+    return tuple(np.full((size[1] // n, size[0] // n), level, np.uint8) for level, n in levels)

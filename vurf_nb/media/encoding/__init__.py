@@ -1,0 +1,1 @@
+"""Writing video: saved files, and previews for the browser."""

@@ -1,0 +1,1 @@
+"""What steps give and take besides video: intervals, tracks, poses, masks and transcripts."""

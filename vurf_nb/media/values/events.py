@@ -1,0 +1,127 @@
+"""Any number of intervals in a video: the times at which something happens."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from vurf_nb.errors import VurfError
+from vurf_nb.media.values.interval import Interval
+from vurf_nb.media.values.tracks import Tracks
+from vurf_nb.support.codec import storable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MOST_LISTED = 6
+
+
+@storable
+@dataclass(frozen=True)
+class Event(Interval):
+    """One occurrence. An instant, such as a crossing, ends when it starts."""
+
+    label: str | None = field(default=None, kw_only=True)
+    track_id: int | None = field(default=None, kw_only=True)
+
+    def __str__(self) -> str:
+        when = super().__str__() if self.duration else f"at {self.start_s:.1f} s"
+        return when if self.track_id is None else f"{when} (track {self.track_id})"
+
+
+@storable
+@dataclass(frozen=True, init=False)
+class Events:
+    """Events in order of time, possibly none. They may overlap, as two people's visits do.
+
+    Each is given as an `Event`, an `Interval` or a pair of seconds, in the time of the source with
+    the key `source`; None fits any video. `query` names what happens, and `curve` is FIND's
+    (time, score from 0 to 1). If the events are all the time in which some tracks are `in_view`,
+    or `out_of_view`, that names them, so that a cut can make sure of leaving none in.
+    """
+
+    events: tuple[Event, ...]
+    query: str
+    source: str | None = field(repr=False)
+    curve: tuple[tuple[float, float], ...] = field(repr=False)
+    in_view: Tracks | None = field(repr=False, compare=False)
+    out_of_view: Tracks | None = field(repr=False, compare=False)
+
+    def __init__(
+        self,
+        events: Iterable[Interval | tuple[float, float]] = (),
+        query: str = "",
+        source: str | None = None,
+        curve: tuple[tuple[float, float], ...] = (),
+        in_view: Tracks | None = None,
+        out_of_view: Tracks | None = None,
+    ) -> None:
+        given = [_as_event(item) for item in events]
+        sources = {source, *(event.source for event in given)} - {None}
+        if len(sources) > 1:
+            raise VurfError("These events are from different videos. Use those of one video.")
+        source = sources.pop() if sources else None
+        given.sort(key=lambda event: (event.start_s, event.end_s))
+        ordered = tuple(replace(event, source=source) for event in given)
+        vars(self).update(events=ordered, query=query, source=source, curve=curve)
+        vars(self).update(in_view=in_view, out_of_view=out_of_view)
+
+    @classmethod
+    def of(cls, value: "Events | Interval") -> "Events":
+        """An interval as one event, or as none if it was not found."""
+        if isinstance(value, Events):
+            return value
+        query = value.query or getattr(value, "label", None) or ""
+        return cls([value] if value.found else [], query, value.source)
+
+    def __iter__(self) -> Iterator[Event]:
+        return iter(self.events)
+
+    def __len__(self) -> int:
+        return len(self.events)
+
+    def __getitem__(self, index: int) -> Event:
+        return self.events[index]
+
+    def merged(self) -> tuple[Interval, ...]:
+        """The time that the events cover, as intervals that neither overlap nor touch."""
+        spans: list[Interval] = []
+        for event in self:
+            if spans and event.start_s <= spans[-1].end_s:
+                spans[-1] = replace(spans[-1], end_s=max(spans[-1].end_s, event.end_s))
+            else:
+                spans.append(Interval(event.start_s, event.end_s, self.source))
+        return tuple(spans)
+
+    def to_dataframe(self) -> "pd.DataFrame":
+        """A row for each event: start_s, end_s, duration_s, label, track_id and confidence."""
+        import pandas as pd
+
+        types = {
+            "start_s": "float64", "end_s": "float64", "duration_s": "float64",
+            "label": "object", "track_id": "Int64", "confidence": "float64",
+        }  # fmt: skip
+        rows = [
+            (e.start_s, e.end_s, round(e.duration, 6), e.label, e.track_id, e.confidence)
+            for e in self
+        ]
+        return pd.DataFrame(rows, columns=list(types)).astype(types)
+
+    def __str__(self) -> str:
+        of = f" of {self.query!r}" if self.query else ""
+        if not self.events:
+            return f"no events{of}: it does not happen"
+        listed = ", ".join(map(str, self.events[:_MOST_LISTED]))
+        more = f" and {len(self) - _MOST_LISTED} more" if len(self) > _MOST_LISTED else ""
+        return f"{len(self)} event{'s' * (len(self) > 1)}{of}: {listed}{more}"
+
+
+def _as_event(item: Interval | tuple[float, float]) -> Event:
+    if isinstance(item, Event):
+        return item
+    if isinstance(item, Interval):
+        return Event(item.start_s, item.end_s, item.source, item.confidence)
+    try:
+        start_s, end_s = item
+        return Event(float(start_s), float(end_s))
+    except (TypeError, ValueError):
+        raise VurfError(f"An event is an Interval or a pair of seconds, not {item!r}.") from None

@@ -1,0 +1,134 @@
+"""Objects followed through a video, in the source's time and pixels."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from vurf_nb.errors import VurfError
+from vurf_nb.media.frames import Box
+from vurf_nb.media.video import Video
+from vurf_nb.support.codec import storable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Reach = Literal["tracks", "unjudged", "all"]
+
+_MOST_LISTED = 6
+
+
+@storable
+@dataclass(frozen=True, eq=False)
+class Track:
+    """One object. `boxes[i]` is its box at `times_s[i]`; a row of NaN marks it as out of view."""
+
+    id: int
+    label: str
+    score: float
+    times_s: np.ndarray = field(repr=False)
+    boxes: np.ndarray = field(repr=False)
+
+    def box_at(self, time_s: float) -> Box | None:
+        """The box at any time, interpolated; None while the object is out of view."""
+        left, top, right, bottom = self.boxes_at(np.array([time_s]))[0].tolist()
+        return None if np.isnan(left) else (left, top, right, bottom)
+
+    def boxes_at(self, times_s: np.ndarray) -> np.ndarray:
+        """A row for each time, of NaN while the object is out of view."""
+        edges = [np.interp(times_s, self.times_s, edge, np.nan, np.nan) for edge in self.boxes.T]
+        return np.stack(edges, axis=-1)
+
+    def __str__(self) -> str:
+        return f"{self.label} {self.id} ({self.times_s[0]:.1f} s to {self.times_s[-1]:.1f} s)"
+
+
+@storable
+@dataclass(frozen=True, eq=False)
+class Search:
+    """What TRACK did for `query`, so that an edit can tell how far to trust and to extend it.
+
+    `found` is every track, before any was picked or dropped. `reach` says what else of these
+    `labels` the query may mean: "all", the "unjudged" that were too doubtful to compare with it,
+    or only these "tracks". `missing` are things listed but not found, and `unchecked` conditions
+    that were passed over. With `faces`, a person stands for their face.
+    """
+
+    query: str
+    labels: tuple[str, ...]
+    found: tuple[Track, ...]
+    reach: Reach
+    missing: tuple[str, ...] = ()
+    unchecked: tuple[str, ...] = ()
+    faces: bool = False
+
+
+@storable
+@dataclass(frozen=True, eq=False)
+class Tracks:
+    """What TRACK found for `query` in the source with the key `source`.
+
+    `video` is the clip that was searched. For a thing that the detector does not know there are
+    no tracks, and `model_answer` is how many the vision-language model saw.
+    """
+
+    query: str
+    tracks: tuple[Track, ...]
+    source: str = field(repr=False)
+    video: Video | None = field(default=None, repr=False)
+    model_answer: str | None = None
+    search: Search | None = field(default=None, repr=False)
+
+    def __iter__(self) -> Iterator[Track]:
+        return iter(self.tracks)
+
+    def __len__(self) -> int:
+        return len(self.tracks)
+
+    def without(self, *ids: int) -> "Tracks":
+        return replace(self, tracks=tuple(track for track in self if track.id not in ids))
+
+    def left_out(self) -> list[Track]:
+        """Those that TRACK found, and that were dropped since."""
+        ids = {track.id for track in self}
+        return [track for track in self.search.found if track.id not in ids] if self.search else []
+
+    def require_boxes(self) -> None:
+        """Having no tracks of a thing that the detector does not know is not having found none."""
+        if self.model_answer is not None:
+            raise VurfError(
+                f"The detector does not know {self.query!r}, so there are no boxes. Name it in "
+                "other words, or set an open-vocabulary detector."
+            )
+
+    def to_dataframe(self) -> "pd.DataFrame":
+        """A row for each box: track_id, label, score, spell, time_s, left, top, right, bottom.
+
+        `spell` counts a track's unbroken stretches in view from 1.
+        """
+        import pandas as pd
+
+        self.require_boxes()
+        types = {"track_id": "int64", "label": "object", "score": "float64", "spell": "int64"}
+        types |= dict.fromkeys(("time_s", "left", "top", "right", "bottom"), "float64")
+        rows = []
+        for track in self:
+            seen = np.isfinite(track.boxes[:, 0])
+            spells = np.cumsum(np.diff(seen.astype(int), prepend=0) > 0)
+            boxes = track.boxes.astype(float).round(2)
+            table = np.column_stack([spells, track.times_s.round(4), boxes])[seen]
+            rows += [(track.id, track.label, track.score, *row) for row in table.tolist()]
+        return pd.DataFrame(rows, columns=list(types)).astype(types)
+
+    def __str__(self) -> str:
+        if self.model_answer is not None:
+            return (
+                f"no tracks: the detector does not know {self.query!r}; asked how many there are, "
+                f"the vision-language model said {self.model_answer!r}"
+            )
+        if not self.tracks:
+            return f"no tracks: nothing was found for {self.query!r}"
+        listed = ", ".join(map(str, self.tracks[:_MOST_LISTED]))
+        more = f" and {len(self) - _MOST_LISTED} more" if len(self) > _MOST_LISTED else ""
+        return f"{len(self)} track{'s' * (len(self) > 1)} of {self.query!r}: {listed}{more}"
