@@ -14,8 +14,9 @@ from pathlib import Path
 import pytest
 
 from tests.scripted_server import free_port
-from vurf_nb.models.backends.hub import model_folder
-from vurf_nb.models.backends.torch_runtime import pick_dtype
+from vurf_nb.errors import ModelError
+from vurf_nb.models.backends.local.hub import model_folder
+from vurf_nb.models.backends.local.torch_runtime import pick_dtype
 from vurf_nb.settings import Settings
 
 TEXT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -31,13 +32,19 @@ class RealServer:
     vision: str
 
 
+def text_model_folder():
+    """It is no default model, so a mirror of the hub need not have it."""
+    try:
+        return model_folder(TEXT_MODEL)
+    except ModelError as error:
+        pytest.skip(str(error))
+
+
 @pytest.fixture(scope="session")
 def real_server(tmp_path_factory):
     home, port = tmp_path_factory.mktemp("real_server"), free_port()
-    text, vision = (
-        model_folder(TEXT_MODEL),
-        _without_splitting(model_folder(Settings().vlm), home / "vlm"),
-    )
+    text = text_model_folder()
+    vision = _without_splitting(model_folder(Settings().vlm), home / "vlm")
     dtype = str(pick_dtype(Settings(), "cpu")).removeprefix("torch.")
     command = [Path(sys.executable).with_name("transformers"), "serve", "--device", "cpu"]
     with (home / "server.log").open("w") as log:

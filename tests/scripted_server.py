@@ -74,10 +74,9 @@ def _serving(script):
 @pytest.fixture
 def serve(monkeypatch):
     """`serve(*replies)` gives them in turn and repeats the last. A function gets the request."""
-    from vurf_nb.models.backends import openai_chat, openai_server
+    from vurf_nb.models.backends.openai import server
 
-    monkeypatch.setattr(openai_server, "FIRST_WAIT_S", 0.001)
-    monkeypatch.setattr(openai_chat, "_learned", {})  # A later server may get the same port.
+    monkeypatch.setattr(server, "FIRST_WAIT_S", 0.001)
     with ExitStack() as stack:
         yield lambda *script: stack.enter_context(_serving(script))
 

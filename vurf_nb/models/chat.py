@@ -40,14 +40,24 @@ Constraint = OneOf | Grammar
 
 
 @dataclass(frozen=True)
+class Token:
+    """A piece of a reply, and its probability among those that the constraint allowed."""
+
+    text: str
+    probability: float
+
+
+@dataclass(frozen=True)
 class Reply:
-    """`probabilities` follow a `OneOf`'s choices, where the model can give them."""
+    """Where the model can give them, `probabilities` follow a `OneOf`'s choices, and `tokens`
+    spell any other reply."""
 
     text: str
     truncated: bool = False
     probabilities: tuple[float, ...] | None = None
     prompt_tokens: int = 0
     reply_tokens: int = 0
+    tokens: tuple[Token, ...] = ()
 
 
 class ChatModel(Protocol):
@@ -68,6 +78,13 @@ class Scorer(Protocol):
     """A chat model that can also say how likely it is to begin its reply with a given text."""
 
     def log_likelihoods(self, prompt: str, replies: Sequence[str]) -> list[float]: ...
+
+
+@runtime_checkable
+class Adaptable(Protocol):
+    """A chat model for which there may be an adapter that writes the planner's shorthand."""
+
+    def trained_planner(self) -> ChatModel | None: ...
 
 
 @role("planner", "vurf_nb.models.backends.chat_loader:load_planner")

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from vurf_nb.media.tracks import Box
+from vurf_nb.media.frames import Box
 from vurf_nb.models.roles import role
 
 CONFIDENT = 0.5
@@ -22,12 +22,20 @@ class Detection:
     box: Box
 
 
-@role("detector", "vurf_nb.models.backends.object_detection:load")
+@dataclass(frozen=True)
+class SureScores:
+    """The scores from which a detector is seldom wrong, about a large box and a small one."""
+
+    large: float = CONFIDENT
+    small: float = CONFIDENT
+
+
+@role("detector", "vurf_nb.models.backends.vision.object_detection:load")
 class Detector(Protocol):
     """Finds objects in one RGB image. A box may be given several times, under rival labels.
 
-    Optional attribute: `classes`, the names that it knows. Without them it is taken to have an
-    open vocabulary, and `labels` are the user's own words.
+    Optional attributes: `classes`, the names that it knows, and `sure_scores`. Without classes it
+    is taken to have an open vocabulary, and `labels` are the user's own words.
     """
 
     def detect(self, image: np.ndarray, labels: Sequence[str]) -> Sequence[Detection]: ...
@@ -36,3 +44,7 @@ class Detector(Protocol):
 def classes_of(detector: Detector) -> tuple[str, ...] | None:
     """None for an open vocabulary."""
     return tuple(getattr(detector, "classes", None) or ()) or None
+
+
+def sure_scores_of(detector: Detector) -> SureScores:
+    return getattr(detector, "sure_scores", SureScores())

@@ -8,7 +8,7 @@ import numpy as np
 from vurf_nb.models.roles import role
 
 
-@role("grounder", "vurf_nb.models.backends.image_text:LocalGrounder")
+@role("grounder", "vurf_nb.models.backends.vision.image_text:LocalGrounder")
 class Grounder(Protocol):
     """Puts images and texts in one space: rows of unit length, whose dot product is the match."""
 

@@ -4,11 +4,11 @@ from typing import Protocol
 
 import numpy as np
 
-from vurf_nb.media.tracks import Box
+from vurf_nb.media.frames import Box
 from vurf_nb.models.roles import role
 
 
-@role("pose", "vurf_nb.models.backends.blazepose:load")
+@role("pose", "vurf_nb.models.backends.vision.blazepose:load")
 class PoseModel(Protocol):
     """Finds the keypoints of the person in a box of an RGB image, or None if it cannot.
 

@@ -1,4 +1,4 @@
-"""Which protocol belongs to which setting, and the models that a session holds."""
+"""Finds the model for a role, such as the planner or the detector, from the role's setting."""
 
 import uuid
 from collections.abc import Callable

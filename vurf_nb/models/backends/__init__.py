@@ -1,1 +1,1 @@
-"""The models behind the roles. Nothing heavy is imported until a model is first used."""
+"""The back ends that run models, here or on a server. They import heavy packages on first use."""

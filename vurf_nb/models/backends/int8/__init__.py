@@ -1,4 +1,0 @@
-"""The tuned CPU path: the default models converted once to int8 and run by ONNX Runtime.
-
-It needs neither torch nor transformers at run time, which saves their import and their memory.
-"""

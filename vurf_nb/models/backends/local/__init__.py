@@ -1,0 +1,1 @@
+"""Running models on this machine: downloading, loading and keeping them in memory."""

@@ -1,0 +1,1 @@
+"""Chat models on a server that speaks OpenAI's protocol."""

@@ -1,0 +1,1 @@
+"""The vision models: detector, grounder, masks and pose."""
