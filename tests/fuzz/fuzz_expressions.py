@@ -14,7 +14,7 @@ with atheris.instrument_imports(include=["vurf_nb.language"]):
     from vurf_nb.language.expression_syntax import ExpressionError
     from vurf_nb.language.expression_types import expression_types
 
-from vurf_nb.media.interval import Interval
+from vurf_nb.media.values.interval import Interval
 from vurf_nb.support.codec import digest
 from vurf_nb.support.events import collect_notes
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["vurf_nb.graph"]):
-    from vurf_nb.graph.config import load_config, shipped_graphs
+    from vurf_nb.graph.config.loading import load_config, shipped_graphs
 
 from vurf_nb.errors import VurfError
 from vurf_nb.support.events import collect_notes

@@ -27,7 +27,7 @@ TRACKED = 'T=TRACK(video=VIDEO,query="dog")\n'
         ('A=VQA(video=VIDEO,question=" ")', 1, "blank", "Write a text"),
         ("A=TRACK(video=VIDEO,query=dog)", 1, "dog is not defined", '"dog" in quotes'),
         ('A=VQA(VIDEO,"Who?",OPTIONS)', 1, "OPTIONS is not defined", "No options were given"),
-        ("A=SUMMARIZE(VIDEO,1,2)", 1, "too many", "SUMMARIZE("),
+        ('A=SUMMARIZE(VIDEO,"a",2)', 1, "too many", "SUMMARIZE("),
         ("A=SUMMARIZE(VIDEO,video=VIDEO)", 1, "given twice", "SUMMARIZE("),
         (TRACKED + 'N=COUNT(T,mode="mots")', 2, "cannot be", '"most"'),
         ('A=EVAL(expr="9**9**9")', 1, "too large", "exponent"),
@@ -75,9 +75,14 @@ def test_the_style_of_the_published_code_is_sound():
     assert vurf.check(program, transcript=True) == []
 
 
+def test_a_direction_is_compared_as_a_text():
+    compared = """WAY=MOTION(of=T)\nA=EVAL(expr="{WAY} == 'left'")"""
+    assert vurf.check(TRACKED + compared) == []
+
+
 def test_describe():
     assert describe(signatures()["COUNT"]) == (
-        'COUNT(track: Tracks, mode: "distinct"|"most"|"fewest" = "distinct") -> int'
+        'COUNT(track: Tracks|Events|Interval, mode: "distinct"|"most"|"fewest" = "distinct") -> int'
     )
 
 

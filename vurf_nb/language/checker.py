@@ -98,7 +98,9 @@ def _step(
 
 
 def _returns(signature: Signature, arguments: dict[str, Any], scope: Scope) -> tuple[type, ...]:
-    """EVAL and RESULT pass a value on, so their type is that of their argument."""
+    """EVAL, RESULT and PICK pass a value on, so their type is that of their argument."""
+    if isinstance(like := arguments.get(signature.returns_like), Name):
+        return scope[like.id]
     if signature.name in ("EVAL", "RESULT") and signature.returns == (object,) and arguments:
         value = next(iter(arguments.values()))
         if isinstance(value, Name):

@@ -2,6 +2,7 @@
 
 import ast
 import operator
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import reduce
@@ -15,7 +16,10 @@ from vurf_nb.language.expression_syntax import (
     syntax_tree,
 )
 from vurf_nb.language.said import Said, as_number, as_truth, is_numeric, same, states
+from vurf_nb.support.absence import Absent, NotInVideoError
 from vurf_nb.support.codec import storable
+from vurf_nb.support.directions import Direction, direction_in
+from vurf_nb.support.quantities import Quantity
 
 MAX_MAGNITUDE = 1e100
 MAX_TEXT_CHARACTERS = 100_000
@@ -26,6 +30,8 @@ _ON_NUMBERS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Pow: operator.pow, ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt,
     ast.GtE: operator.ge,
 }  # fmt: skip
+_UNIT_WORD = re.compile(r"\s*(?:s|secs?|seconds?)\b")
+_TIME_CONVERSIONS = (60, 1000, 3600)
 
 
 @storable
@@ -63,16 +69,17 @@ class Expression:
                 return _bounded(value)
             case ast.Name():
                 value = self.variables[referenced(node)]
-                return Said(value) if isinstance(value, str) else value
+                is_worded = isinstance(value, str) and not isinstance(value, Absent | Direction)
+                return Said(value) if is_worded else value
             case ast.List(elts=items) | ast.Tuple(elts=items):
                 return [self._value(item) for item in items]
             case ast.IfExp():
-                return self._value(node.body if as_truth(self._value(node.test)) else node.orelse)
+                return self._value(node.body if _truth(self._value(node.test)) else node.orelse)
             case ast.UnaryOp(op=ast.Not()):
-                return not as_truth(self._value(node.operand))
+                return not _truth(self._value(node.operand))
             case ast.UnaryOp():
-                sign = -1 if isinstance(node.op, ast.USub) else 1
-                return sign * as_number(self._value(node.operand))
+                sign = ast.Sub() if isinstance(node.op, ast.USub) else ast.Add()
+                return _arithmetic(sign, 0, self._value(node.operand))
             case ast.BinOp():
                 return _arithmetic(node.op, self._value(node.left), self._value(node.right))
             case ast.BoolOp():
@@ -81,7 +88,14 @@ class Expression:
         return self._chain(node)
 
     def _filled_in(self, text: str) -> str:
-        filled = REFERENCE.sub(lambda found: str(self.variables[found[1]]), text)
+        def printed(found: re.Match[str]) -> str:
+            value = _present(self.variables[found[1]])
+            if not isinstance(value, Quantity):
+                return str(value)
+            has_unit = _UNIT_WORD.match(text, found.end())
+            return value.figure if has_unit else str(Quantity(value, value.unit))
+
+        filled = REFERENCE.sub(printed, text)
         return _bounded(filled if filled == text else Said(filled))
 
     def _logic(self, node: ast.BoolOp) -> Any:
@@ -89,13 +103,13 @@ class Expression:
         for operand in node.values:
             groups.append([]) if is_xor(operand) else groups[-1].append(operand)
         values = [self._first(isinstance(node.op, ast.Or), group) for group in groups]
-        return values[0] if len(values) == 1 else reduce(operator.xor, map(as_truth, values))
+        return values[0] if len(values) == 1 else reduce(operator.xor, map(_truth, values))
 
     def _first(self, truth: bool, operands: list[ast.expr]) -> Any:
         """As Python's `and` and `or`: the first operand with this truth, or else the last."""
         for operand in operands:
             value = self._value(operand)
-            value = as_truth(value) if isinstance(value, Said) else value
+            value = _truth(value) if isinstance(value, Said | Absent | Direction) else value
             if bool(value) == truth:
                 break
         return value
@@ -110,32 +124,73 @@ class Expression:
         return True
 
 
+def _present(value: Any) -> Any:
+    if isinstance(value, Absent):
+        raise NotInVideoError(str(value))
+    return value
+
+
+def _truth(value: Any) -> bool:
+    return not isinstance(value, Absent) and value is not Direction.STILL and as_truth(value)
+
+
+def _same(left: Any, right: Any) -> bool:
+    for one, other in (left, right), (right, left):
+        if isinstance(one, Absent) and (isinstance(other, bool) or other in ("yes", "no")):
+            return same(False, other)
+    left, right = _present(left), _present(right)
+    if isinstance(left, Direction) or isinstance(right, Direction):
+        return direction_in(str(left)) == direction_in(str(right))
+    return same(left, right)
+
+
 def _holds(relation: ast.cmpop, left: Any, right: Any) -> bool:
     if isinstance(relation, ast.Eq | ast.NotEq):
-        return same(left, right) == isinstance(relation, ast.Eq)
+        return _same(left, right) == isinstance(relation, ast.Eq)
+    left, right = _present(left), _present(right)
     if isinstance(relation, ast.In | ast.NotIn):
         return _contains(right, left) == isinstance(relation, ast.In)
+    _shared_unit(left, right)
     return _ON_NUMBERS[type(relation)](as_number(left), as_number(right))
 
 
 def _contains(whole: Any, part: Any) -> bool:
     if isinstance(whole, list | tuple):
-        return any(same(item, part) for item in whole)
+        return any(_same(item, part) for item in whole)
     if isinstance(whole, str) and isinstance(part, str):
         return states(whole, part)
     raise ExpressionError("`in` looks in a list, or for a text in a text.", "Compare with ==.")
 
 
 def _arithmetic(operation: ast.operator, left: Any, right: Any) -> Any:
+    left, right = _present(left), _present(right)
     texts = isinstance(left, str) and isinstance(right, str)
     if isinstance(operation, ast.Add) and texts and not (is_numeric(left) and is_numeric(right)):
         return _bounded(left + right)
     try:
-        return _bounded(_ON_NUMBERS[type(operation)](as_number(left), as_number(right)))
+        number = _bounded(_ON_NUMBERS[type(operation)](as_number(left), as_number(right)))
     except ZeroDivisionError:
         raise ExpressionError("The expression divides by zero.", "Guard it with if-else.") from None
     except OverflowError:
         return _bounded(float("inf"))
+    unit = _unit_of(operation, left, right)
+    return Quantity(round(number, 9), unit) if unit else number
+
+
+def _unit_of(operation: ast.operator, left: Any, right: Any) -> str:
+    """Sums, differences and means keep their unit. Any other product may be a change of unit."""
+    if isinstance(operation, ast.Add | ast.Sub):
+        return _shared_unit(left, right)
+    is_mean = isinstance(operation, ast.Div) and type(right) is int
+    return _shared_unit(left) if is_mean and right not in _TIME_CONVERSIONS else ""
+
+
+def _shared_unit(*values: Any) -> str:
+    units = sorted({value.unit for value in values if isinstance(value, Quantity)})
+    if len(units) > 1:
+        cause = f"A number in {units[0]} cannot be added to or compared with one in {units[1]}."
+        raise ExpressionError(cause, "Use two measures of the same kind.")
+    return units[0] if units else ""
 
 
 def _bounded(value: Any) -> Any:

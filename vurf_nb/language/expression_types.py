@@ -30,7 +30,7 @@ def _types(node: ast.AST, known: Mapping[str, Types]) -> set[type]:
         filled_in = isinstance(node.value, str) and REFERENCE.search(node.value)
         return {Said if filled_in else type(node.value)}
     if isinstance(node, ast.Name):
-        return {Said if kind is str else kind for kind in known[referenced(node)]}
+        return {Said if issubclass(kind, str) else kind for kind in known[referenced(node)]}
     children = [child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]
     parts = [_types(child, known) for child in children if not is_xor(child)]
     match node:

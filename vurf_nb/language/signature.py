@@ -33,7 +33,10 @@ Rule = Callable[[Mapping[str, Any]], tuple[str, str] | None]
 
 @dataclass(frozen=True)
 class Signature:
-    """`returns` is `(object,)` when the type is known only at run time."""
+    """`returns` is `(object,)` when the type is known only at run time.
+
+    `returns_like` names the parameter whose argument has the type of the result, if one does.
+    """
 
     name: str
     parameters: tuple[Parameter, ...]
@@ -41,6 +44,7 @@ class Signature:
     doc: str
     aliases: tuple[str, ...] = ()
     rule: Rule | None = None
+    returns_like: str = ""
 
     @property
     def summary(self) -> str:

@@ -1,14 +1,16 @@
-"""A module: one function, described by its name, type hints and docstring."""
+"""Turns a function into a module, by reading its name, type hints and docstring."""
 
 import inspect
 import types
 import typing
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
 from vurf_nb.errors import VurfError
 from vurf_nb.language.signature import Parameter, Range, Rule, Signature
+from vurf_nb.media.values.events import Events
+from vurf_nb.media.values.interval import Interval
 from vurf_nb.models.roles import ROLES
 
 
@@ -21,15 +23,19 @@ class Setting:
 
 @dataclass(frozen=True)
 class Module:
-    """`models` and `settings` are the parameters that the interpreter fills, not the program."""
+    """`models` and `settings` are the parameters that the interpreter fills, not the program.
+
+    `one_event` are the parameters for an interval, to which it passes one event of any `Events`.
+    """
 
     function: Callable[..., Any]
     signature: Signature
     models: dict[str, type]
     settings: dict[str, str]
     examples: tuple[tuple[str, str], ...] = ()
-    cache: bool = True
+    cache: bool | None = None
     revision: str = ""
+    one_event: tuple[str, ...] = ()
 
     @property
     def built_in(self) -> bool:
@@ -68,8 +74,14 @@ def define(
         raise VurfError(f"The module {name} needs a return type hint, such as -> str.")
     returns = _classes(list(_flatten(hints["return"])))
     spellings = tuple(alias.upper() for alias in aliases)
-    signature = Signature(name, tuple(parameters), returns, doc, spellings, rule)
-    return Module(function, signature, models, settings, **traits)
+    one_event = tuple(p.name for p in parameters if Interval in p.types and Events not in p.types)
+    parameters = [
+        replace(p, types=(*p.types, Events)) if p.name in one_event else p for p in parameters
+    ]
+    generic = (p.name for p in parameters if isinstance(hints[p.name], typing.TypeVar))
+    like = next((other for other in generic if hints[other] is hints["return"]), "")
+    signature = Signature(name, tuple(parameters), returns, doc, spellings, rule, like)
+    return Module(function, signature, models, settings, one_event=one_event, **traits)
 
 
 @dataclass(frozen=True)
@@ -93,6 +105,8 @@ def _flatten(hint: Any) -> typing.Iterator[Any]:
     elif origin in (typing.Union, types.UnionType):
         for argument in arguments:
             yield from _flatten(argument)
+    elif isinstance(hint, typing.TypeVar) and hint.__constraints__:
+        yield from hint.__constraints__
     elif origin is Literal:
         yield from map(_Choice, arguments)
     elif origin is Sequence:

@@ -1,9 +1,9 @@
-"""The names that a program starts with."""
+"""What a run is given, and the names by which its program knows these."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from vurf_nb.media.transcript import Transcript
+from vurf_nb.media.values.transcript import Transcript
 from vurf_nb.media.video import Video
 from vurf_nb.support.codec import storable
 
@@ -11,9 +11,12 @@ from vurf_nb.support.codec import storable
 @storable
 @dataclass(frozen=True)
 class Inputs:
+    """`other_files` were read for the run: its transcript, example set and settings file."""
+
     videos: tuple[Video, ...]
     options: tuple[str, ...] = ()
     transcript: Transcript | None = None
+    other_files: tuple[str, ...] = ()
 
     def values(self) -> dict[str, Any]:
         named: dict[str, Any] = dict(zip(video_names(len(self.videos)), self.videos, strict=True))

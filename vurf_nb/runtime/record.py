@@ -1,17 +1,20 @@
-"""What planning and running leave behind. Views only read these."""
+"""The records of planning and running: Plan, Step and Run. Views only read these."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
 from vurf_nb.errors import VurfError
+from vurf_nb.language.comments import Comment, instruction_in
 from vurf_nb.language.diagnostics import Diagnostic
 from vurf_nb.language.program import Program
 from vurf_nb.media.video import Video
 from vurf_nb.runtime.inputs import Inputs
-from vurf_nb.support.codec import storable
+from vurf_nb.runtime.run_file import write_run
+from vurf_nb.support.codec import NotStorableError, encode, storable
 from vurf_nb.support.events import ModelCall
+from vurf_nb.support.redaction import without_tokens
 from vurf_nb.support.wording import suggest
 
 
@@ -40,11 +43,22 @@ class Plan:
     seconds: float = 0.0
     cached: bool = False
 
+    def with_messages(self, change: Callable[[str], str]) -> "Plan":
+        """As `Run.with_messages`. The prompts count too, since a repair quotes the error."""
+        attempts = tuple(
+            replace(attempt, prompt=change(attempt.prompt), feedback=change(attempt.feedback))
+            for attempt in self.attempts
+        )
+        return replace(self, attempts=attempts, notes=tuple(map(change, self.notes)))
+
 
 @storable
 @dataclass(frozen=True)
 class Step:
-    """One line's outcome. `arguments` are the values it was given. A failed one has `error`."""
+    """One line's outcome. `arguments` are the values it was given. A failed one has `error`.
+
+    `findings` are those of its `notes` that tell a result, and not a doubt.
+    """
 
     name: str
     module: str
@@ -59,6 +73,7 @@ class Step:
     overridden: bool = False
     error: str | None = None
     key: str = field(default="", repr=False)
+    findings: tuple[str, ...] = field(default=(), repr=False)
 
 
 @storable
@@ -76,13 +91,14 @@ class Run:
     overrides: dict[str, Any] = field(default_factory=dict)
     error: str | None = None
     models: dict[str, str] = field(default_factory=dict)
+    comments: tuple[Comment, ...] = ()
 
     def __post_init__(self) -> None:
         self.runner: Callable[..., Run] | None = None  # Set by the session; never stored.
 
     @property
     def instruction(self) -> str | None:
-        return self.plan.instruction if self.plan else None
+        return self.plan.instruction if self.plan else instruction_in(self.comments)
 
     @property
     def videos(self) -> tuple[Video, ...]:
@@ -91,6 +107,13 @@ class Run:
     @property
     def options(self) -> tuple[str, ...]:
         return self.inputs.options
+
+    @property
+    def input_files(self) -> list[Path]:
+        """Every file that the run read. Nothing that it saves may replace one of them."""
+        values = [*self.videos, *(step.value for step in self.steps)]
+        of_videos = [file for value in values if isinstance(value, Video) for file in value.files]
+        return list(dict.fromkeys([*of_videos, *map(Path, self.inputs.other_files)]))
 
     @property
     def seconds(self) -> float:
@@ -122,16 +145,65 @@ class Run:
         return self.rerun(overrides=self.overrides | values)
 
     def save(self, path: str | Path) -> None:
-        """Write a file that `vurf.load_run` opens without any model."""
-        from vurf_nb.runtime.run_file import save_run
+        """Write a .json file that `vurf.load_run` opens without any model."""
+        write_run(self.with_messages(without_tokens), path, self.input_files)
 
-        save_run(self, path)
+    def protect_inputs(self) -> None:
+        """Have each clip of this run refuse to be saved over any file that the run read."""
+        files = self.input_files
+
+        def protected(value: Any) -> Any:
+            return value.protecting(files) if isinstance(value, Video) else value
+
+        self.inputs = replace(self.inputs, videos=tuple(map(protected, self.videos)))
+        self.steps[:] = [replace(step, value=protected(step.value)) for step in self.steps]
+        self.answer = protected(self.answer)
+
+    def with_messages(self, change: Callable[[str], str]) -> "Run":
+        """A copy in which each error, note and model name has been passed through `change`."""
+        steps = [
+            replace(
+                step,
+                error=step.error and change(step.error),
+                notes=tuple(map(change, step.notes)),
+                findings=tuple(map(change, step.findings)),
+                calls=tuple(replace(call, model=change(call.model)) for call in step.calls),
+            )
+            for step in self.steps
+        ]
+        plan = self.plan and self.plan.with_messages(change)
+        models = {role: change(name) for role, name in self.models.items()}
+        error, notes = self.error and change(self.error), list(map(change, self.notes))
+        return replace(self, plan=plan, steps=steps, error=error, notes=notes, models=models)
+
+    def to_data(self) -> dict[str, Any]:
+        """The fields, for `support.codec`. A value with no stored form is kept as its text."""
+        steps = [
+            replace(
+                step,
+                value=_storable(step.value),
+                arguments={name: _storable(value) for name, value in step.arguments.items()},
+                evidence=tuple(map(_storable, step.evidence)),
+            )
+            for step in self.steps
+        ]
+        overrides = {name: _storable(value) for name, value in self.overrides.items()}
+        stored = {"steps": steps, "answer": _storable(self.answer), "overrides": overrides}
+        return {part.name: getattr(self, part.name) for part in fields(self)} | stored
 
     def __repr__(self) -> str:
         outcome = f"error={self.error!r}" if self.error else f"answer={self.answer!r}"
         chosen = f", choice={self.choice}" if self.options else ""
         notes = f", notes={self.all_notes}" if self.all_notes else ""
         return f"Run({outcome}{chosen}, steps={[step.module for step in self.steps]}{notes})"
+
+
+def _storable(value: Any) -> Any:
+    try:
+        encode(value)
+    except NotStorableError:
+        return repr(value)
+    return value
 
 
 class StepError(VurfError):

@@ -29,7 +29,7 @@ def module(
     aliases: Sequence[str] = ...,
     examples: Sequence[tuple[str, str]] = ...,
     rule: Rule | None = ...,
-    cache: bool = ...,
+    cache: bool | None = ...,
 ) -> Callable[[F], F]: ...
 def module(
     function: Any = None,
@@ -39,14 +39,14 @@ def module(
     aliases: Sequence[str] = (),
     examples: Sequence[tuple[str, str]] = (),
     rule: Rule | None = None,
-    cache: bool = True,
+    cache: bool | None = None,
 ) -> Any:
     """Make a function a module, named by its name in capitals. The function stays callable.
 
     It needs a docstring and type hints. A parameter typed with a role's protocol is passed that
-    model. `examples` are (instruction, program) pairs that teach the planner to use it. Set
-    `cache=False` if its result depends on more than its arguments. A module with the name of a
-    built-in one takes its place.
+    model. `examples` are (instruction, program) pairs that teach the planner to use it. Its
+    results are cached if all that it reads is known; `cache` decides otherwise. A module with the
+    name of a built-in one takes its place.
     """
 
     def register(function: F) -> F:

@@ -1,30 +1,28 @@
-"""A run as one JSON file."""
+"""Writing and reading the versioned JSON file that holds a saved run."""
 
 import json
-from dataclasses import replace
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import vurf_nb
 from vurf_nb.errors import DataFileError
-from vurf_nb.runtime.record import Run
 from vurf_nb.support import codec
-from vurf_nb.support.atomic import write_text
-from vurf_nb.support.paths import expand
+from vurf_nb.support.outputs import write_output
 from vurf_nb.support.text_files import read_text
 
 FORMAT = "vurf_nb.run"
 FORMAT_VERSION = 1
+SUFFIXES = (".json",)
 
 
-def save_run(run: Run, path: str | Path) -> None:
-    if any(expand(path).resolve() == file for v in run.videos for file in v.files):
-        raise DataFileError(f"{path} is one of this run's videos. Choose another name.")
+def write_run(run: object, path: str | Path, inputs: Iterable[Path]) -> None:
     header = {"format": FORMAT, "version": FORMAT_VERSION, "written_by": vurf_nb.__version__}
-    write_text(path, json.dumps(header | {"run": encode_run(run)}))
+    write_output(path, json.dumps(header | {"run": codec.encode(run)}), SUFFIXES, inputs)
 
 
-def read_run(path: str | Path) -> Run:
+def read_run(path: str | Path) -> Any:
+    """The `Run` in the file. That class writes itself through this module, so is not imported."""
     try:
         document = json.loads(read_text(path, "saved run"))
     except (ValueError, RecursionError):
@@ -34,31 +32,7 @@ def read_run(path: str | Path) -> Run:
     if document.get("version") != FORMAT_VERSION:
         raise DataFileError(f"{path} is in a format newer than version 1. Upgrade vurf_nb.")
     run = codec.decode(document.get("run"))
-    if not isinstance(run, Run):
+    if type(run).__name__ != "Run":
         raise DataFileError(f"{path} is damaged: it holds no run.")
+    run.protect_inputs()
     return run
-
-
-def encode_run(run: Run) -> Any:
-    """JSON data for `codec.decode`. A value with no stored form is kept as its text."""
-    steps = [
-        replace(
-            step,
-            value=_storable(step.value),
-            arguments={name: _storable(value) for name, value in step.arguments.items()},
-            evidence=tuple(map(_storable, step.evidence)),
-        )
-        for step in run.steps
-    ]
-    overrides = {name: _storable(value) for name, value in run.overrides.items()}
-    return codec.encode(
-        replace(run, steps=steps, answer=_storable(run.answer), overrides=overrides)
-    )
-
-
-def _storable(value: Any) -> Any:
-    try:
-        codec.encode(value)
-    except codec.NotStorableError:
-        return repr(value)
-    return value

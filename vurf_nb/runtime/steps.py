@@ -9,13 +9,16 @@ from typing import Any
 
 from vurf_nb.errors import VurfError
 from vurf_nb.language.signature import Signature
+from vurf_nb.media.sources.binding import bound_to
+from vurf_nb.media.video import Video
 from vurf_nb.models.roles import identity_of, model_for
 from vurf_nb.runtime.definition import Module
-from vurf_nb.runtime.fingerprint import fingerprint
+from vurf_nb.runtime.fingerprint import fingerprint, is_cacheable, package_stamp
 from vurf_nb.runtime.record import Step
 from vurf_nb.settings import Settings
 from vurf_nb.support.codec import NotStorableError, digest
-from vurf_nb.support.events import Evidence, ModelCall, collect_notes, listen
+from vurf_nb.support.events import Evidence, Finding, ModelCall, collect_notes, listen
+from vurf_nb.support.quantities import Quantity
 from vurf_nb.support.store import MISSING
 
 
@@ -34,12 +37,15 @@ def run_step(
     tuning = {p: getattr(settings, setting) for p, setting in module.settings.items()}
     key = _key(module, arguments | tuning, models)
     step = reusable.get(key, MISSING)
-    if step is MISSING and module.cache:
-        step = settings.store.get("steps", key)
+    cacheable = is_cacheable(module)
+    if step is MISSING and cacheable:
+        step = bound_to(settings.store.get("steps", key), arguments)
     cached = step is not MISSING
     if not cached:
         step = _call(module, arguments | tuning | models)
-        if module.cache:
+        # A cached result would skip the change that a module made to what it reads.
+        trusted = module.built_in or module.cache
+        if cacheable and (trusted or key == _key(module, arguments | tuning, models)):
             with suppress(NotStorableError):  # Such a value is simply computed each time.
                 settings.store.put("steps", key, step)
     seconds = time.perf_counter() - started
@@ -65,7 +71,9 @@ def _check_types(signature: Signature, arguments: dict[str, Any]) -> None:
             raise VurfError(f"{parameter.name} must be {wanted}, not {type(value).__name__}.")
         if parameter.choices and value not in parameter.choices:
             raise VurfError(f"{parameter.name} must be one of {parameter.choices}, not {value!r}.")
-        if (bounds := parameter.bounds) and isinstance(value, int | float):
+        # Where a number is a fraction and a text is a time, TIME's seconds count as a time.
+        is_time = isinstance(value, Quantity) and str in parameter.types
+        if (bounds := parameter.bounds) and isinstance(value, int | float) and not is_time:
             if bounds.least is not None and value < bounds.least:
                 raise VurfError(f"{parameter.name} must be at least {bounds.least}, not {value}.")
             if bounds.most is not None and value > bounds.most:
@@ -77,6 +85,9 @@ def _key(module: Module, values: dict[str, Any], models: dict[str, object]) -> s
         contents = {name: digest(values[name]) for name in sorted(values)}
     except NotStorableError:
         return uuid.uuid4().hex
+    if not module.built_in:  # It may use a video's name, and runs on our code for reading video.
+        names = [value.name for value in values.values() if isinstance(value, Video)]
+        contents[""] = digest(names, package_stamp())
     return digest(fingerprint(module), contents, [identity_of(model) for model in models.values()])
 
 
@@ -84,7 +95,7 @@ def _call(module: Module, arguments: dict[str, Any]) -> Step:
     events: list[object] = []
 
     def keep(event: object) -> None:
-        if isinstance(event, Evidence | ModelCall):
+        if isinstance(event, Evidence | Finding | ModelCall):
             events.append(event)
 
     with listen(keep), collect_notes() as notes:
@@ -97,5 +108,6 @@ def _call(module: Module, arguments: dict[str, Any]) -> Step:
         value=value,
         notes=tuple(notes),
         evidence=tuple(event.value for event in events if isinstance(event, Evidence)),
+        findings=tuple(event.text for event in events if isinstance(event, Finding)),
         calls=tuple(event for event in events if isinstance(event, ModelCall)),
     )
