@@ -3,7 +3,7 @@ import pytest
 import vurf_nb as vurf
 from tests.clips import coloured, name_colours
 from tests.fakes import ScriptedChat
-from vurf_nb.media.transcript import Cue
+from vurf_nb.media.values.transcript import Cue
 from vurf_nb.models.chat import Reply
 
 ASK = 'A=VQA(video=VIDEO,question="Which pet?")'
@@ -53,6 +53,12 @@ def test_a_summary_is_in_time_order_and_the_prediction_sees_it_and_the_end(clip)
     assert [line.split()[-1] for line in run["S"].splitlines()] == ["red", "red", "blue", "blue"]
     assert run.steps[0].cached and run["S"] in model.calls[-1][0].text
     assert run.answer == "blue"
+
+
+def test_a_summarys_query_is_put_to_each_part(clip):
+    model = ScriptedChat(name_colours)
+    vurf.Session(vlm=model).run("S=SUMMARIZE(video=VIDEO,query='Who is there?')", clip)
+    assert ["Who is there?" in call[0].text for call in model.calls] == [True] * 4
 
 
 def test_analyse_reads_the_passage_of_a_long_transcript_that_the_question_is_about(clip):

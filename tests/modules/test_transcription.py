@@ -5,10 +5,10 @@ import pytest
 import vurf_nb as vurf
 from tests.media.clips import beeps, numbered_array, remux, write_clip
 from vurf_nb.errors import VurfWarning
-from vurf_nb.media.transcript import Cue, Transcript
+from vurf_nb.media.values.transcript import Cue, Transcript
 from vurf_nb.media.video import Video
 from vurf_nb.modules.editing import concat
-from vurf_nb.modules.transcription import transcribe
+from vurf_nb.modules.speech.transcription import transcribe
 
 PROGRAM = "WORDS=TRANSCRIBE(video=VIDEO)"
 SAID = Transcript((Cue("one two", 0, 2), Cue("aa bb cc dd", 2, 6), Cue("end", 7, 8)), "said.srt")
@@ -66,19 +66,41 @@ def test_the_subtitle_track_is_used_unless_a_transcript_is_given(data, tmp_path)
     assert str(vurf.run(PROGRAM, path, transcript=tmp_path / "mine.txt").answer) == "My own words."
 
 
+def with_subtitles(tmp_path, *tracks, name="words.srt"):
+    """A Matroska file with sound. Each track is its words and its metadata."""
+    files = [write_clip(tmp_path / "a.mp4", sound=beeps(2, 1))]
+    for number, (words, _) in enumerate(tracks):
+        text = f"1\n00:00:00.500 --> 00:00:01.500\n{words}\n"
+        files.append(tmp_path / f"{number}{name}")
+        files[-1].write_text("WEBVTT\n\n" * name.endswith("vtt") + text)
+    with av.open(str(path := tmp_path / "all.mkv"), "w") as joined:
+        parts = [av.open(str(file)) for file in files]
+        copies = [[joined.add_stream_from_template(s) for s in part.streams] for part in parts]
+        joined.streams.audio[0].metadata["language"] = "eng"
+        for (copy,), (_, metadata) in zip(copies[1:], tracks, strict=True):
+            copy.metadata.update(metadata)
+        for part, streams in zip(parts, copies, strict=True):
+            for packet in (packet for packet in part.demux() if packet.size):
+                packet.stream = streams[packet.stream_index]
+                joined.mux(packet)
+            part.close()
+    return Video(path)
+
+
 @pytest.mark.parametrize("name", ["words.srt", "words.vtt"])
 def test_a_matroska_subtitle_track(tmp_path, name):
-    text = "1\n00:00:00.500 --> 00:00:01.500\n<i>Well,</i> hello,\nthere\n"
-    (tmp_path / name).write_text("WEBVTT\n\n" * name.endswith("vtt") + text)
-    with av.open(str(path := tmp_path / "both.mkv"), "w") as both:
-        parts = [av.open(str(file)) for file in (write_clip(tmp_path / "a.mp4"), tmp_path / name)]
-        streams = [both.add_stream_from_template(part.streams[0]) for part in parts]
-        for part, stream in zip(parts, streams, strict=True):
-            for packet in (packet for packet in part.demux() if packet.size):
-                packet.stream = stream
-                both.mux(packet)
-            part.close()
-    assert transcribe(Video(path), model=None).cues == (Cue("Well, hello, there", 0.5, 1.5),)
+    video = with_subtitles(tmp_path, ("<i>Well,</i> a<b,\nin C:\\new", {}), name=name)
+    assert transcribe(video, model=None).cues == (Cue("Well, a<b, in C:\\new", 0.5, 1.5),)
+
+
+def test_the_track_in_the_spoken_language_is_used(tmp_path):
+    video = with_subtitles(tmp_path, ("Hallo", {"language": "ger"}), ("Hi", {"language": "eng"}))
+    assert str(transcribe(video, model=None)) == "Hi"
+
+
+def test_the_sound_is_heard_when_the_only_subtitles_are_forced(tmp_path):
+    video = with_subtitles(tmp_path, ("EXIT", {"title": "Forced"}))
+    assert str(transcribe(video, model=BeepListener())) == "beep"
 
 
 @pytest.mark.models
@@ -99,3 +121,15 @@ def test_silence_and_noise_give_no_words(tmp_path, loudness):
     (step,) = vurf.run(PROGRAM, write_clip(tmp_path / "a.mp4", 75, sound=sound)).steps
     assert step.value.cues == ()
     assert "Nothing is said here." in step.notes
+
+
+@pytest.mark.models
+def test_speech_after_long_pauses_is_all_heard_at_its_times(data, tmp_path):
+    narrated = Video(data / "videos" / "facility_01.mp4").source
+    sound = np.random.default_rng(0).normal(0, 0.003, 28 * 16000)
+    for at_s, span in ((10, (3.7, 8.3)), (23, (8.4, 12.4))):
+        spoken = np.concatenate([block[0] for block in narrated.sound(*span, 16000, 1)])
+        sound[at_s * 16000 :][: len(spoken)] += spoken
+    cues = vurf.run(PROGRAM, write_clip(tmp_path / "a.mp4", 28, fps=1, sound=sound)).answer.cues
+    assert all(9 < c.start_s < c.end_s < 16 or 22 < c.start_s < c.end_s <= 28 for c in cues)
+    assert cues[0].start_s < 12 and "Maryland" in cues[-1].text

@@ -1,7 +1,7 @@
-"""The built-in modules, a file for each family. Importing this package registers them."""
+"""The built-in modules, a folder for each family. Importing this package registers them."""
 
 import pkgutil
 from importlib import import_module
 
-for _family in pkgutil.iter_modules(__path__):
-    import_module(f"{__name__}.{_family.name}")
+for _file in pkgutil.walk_packages(__path__, f"{__name__}."):
+    import_module(_file.name)

@@ -1,17 +1,18 @@
-"""Computing with the results of other steps."""
+"""EVAL, RESULT and WHICH: computing with the results of other steps."""
 
 from typing import Any
 
 from vurf_nb.errors import VurfError
 from vurf_nb.language.expression import Expression
 from vurf_nb.runtime.registry import module
+from vurf_nb.support.absence import Absent
 from vurf_nb.support.events import note
 from vurf_nb.support.options import words
 
 _ORDINALS = ("first", "second", "third", "fourth")
 _EXTREMES = {"most": max, "fewest": min}
 
-Finding = str | float | bool
+Finding = str | float | bool | Absent
 
 
 @module(name="EVAL")
@@ -32,7 +33,7 @@ def which(
     second: Finding,
     third: Finding | None = None,
     fourth: Finding | None = None,
-    equals: Finding = "yes",
+    equals: str | float | bool = "yes",
 ) -> str:
     """Which videos have the value `equals`, given one value for each video.
 
@@ -40,6 +41,7 @@ def which(
     first and the third", "both", "neither", "all" or "none".
     """
     values = [value for value in (first, second, third, fourth) if value is not None]
+    values = [False if isinstance(value, Absent) else value for value in values]
     if isinstance(equals, str) and equals in _EXTREMES:
         if any(isinstance(value, str) for value in values):
             raise VurfError(f'equals="{equals}" needs numbers, such as those of COUNT.')

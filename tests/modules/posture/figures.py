@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vurf_nb.media.poses import KEYPOINTS, PersonPose, Poses
+from vurf_nb.media.values.poses import KEYPOINTS, PersonPose, Poses
 
 JOINTS = ("shoulder", "hip", "knee", "ankle")
 FIGURES = {
@@ -12,6 +12,7 @@ FIGURES = {
     "bending": [(95, 210), (0, 240), (5, 320), (0, 400)],
     "lying": [(-260, 385), (-160, 390), (-80, 390), (0, 400)],
     "on the floor": [(-160, 290), (-160, 390), (-80, 385), (0, 400)],
+    "lying, feet to the camera": [(0, 362), (0, 385), (0, 393), (0, 400)],
 }
 
 

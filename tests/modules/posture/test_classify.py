@@ -51,6 +51,7 @@ def test_a_fall_has_its_time():
     [
         ("lying", 4, "lying"),
         ("lying", 0.01, "lying"),
+        ("lying, feet to the camera", 0.8, "falling"),
         ("sitting", 0.6, "sitting"),
         ("bending", 0.5, "bending"),
         ("on the floor", 0.6, "falling"),

@@ -59,6 +59,7 @@ def test_a_track_of_another_video_is_refused():
 
 @pytest.mark.parametrize(("content", "cause"), [(None, "there is no"), (b"text", "not a model")])
 def test_a_folder_without_the_right_files_is_named(tmp_path, content, cause):
+    pytest.importorskip("ai_edge_litert")
     for name in ("pose_detection.tflite", "pose_landmark_full.tflite") if content else ():
         (tmp_path / name).write_bytes(content)
     with pytest.raises(vurf.VurfError, match=cause):

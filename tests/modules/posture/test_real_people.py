@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import vurf_nb as vurf
-from vurf_nb.media.poses import KEYPOINTS
-from vurf_nb.models.backends import blazepose
-from vurf_nb.models.backends.residency import unload_all
+from vurf_nb.media.values.poses import KEYPOINTS
+from vurf_nb.models.backends.local.residency import unload_all
+from vurf_nb.models.backends.vision import blazepose
 from vurf_nb.settings import resolve
 
 pytestmark = pytest.mark.models

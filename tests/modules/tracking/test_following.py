@@ -12,7 +12,7 @@ from tests.modules.tracking.scenes import (
     session,
     tracked,
 )
-from vurf_nb.models.detector import Detection
+from vurf_nb.models.detector import Detection, SureScores
 
 STILL = Block("red", [(0, 40, 60), (99, 40, 60)])
 
@@ -142,7 +142,7 @@ def test_a_trim_keeps_the_time_in_which_tracks_are_in_view():
     mine = session(ColourDetector(red="car", blue="car"))
     clip = mine.run(program.format("car"), video).answer
     assert (clip.start_s, clip.end_s) == pytest.approx((2, 3), abs=0.3)
-    with pytest.raises(vurf.VurfError, match="no track of 'the last dog'"):
+    with pytest.raises(vurf.VurfError, match="the last dog” is not in the video"):
         mine.run(program.format("dog"), video)
 
 
@@ -253,3 +253,47 @@ def test_a_body_that_tips_over_on_the_spot_is_one_person_whatever_its_colours(or
     ]
     detector = ColourDetector(red="person", blue="person")
     assert len(tracked(scene(blocks, 4), "people", detector).value) == count
+
+
+@pytest.mark.parametrize(
+    ("sure", "size", "count"),
+    [
+        (None, (30, 60), 1),
+        (SureScores(0.6, 0.97), (30, 60), 0),
+        (SureScores(0.6, 0.97), (30, 110), 1),
+    ],
+)
+def test_each_detector_is_held_to_its_own_scores(sure, size, count):
+    detector = ColourDetector(red={"person": 0.65})
+    if sure:
+        detector.sure_scores = sure
+    video = scene([Block("red", [(0, 40, 30), (9, 40, 30)], size)], 1.5)
+    assert len(tracked(video, "people", detector).value) == count
+
+
+@pytest.mark.parametrize(("score", "count"), [(0.85, 1), (0.99, 2)])
+def test_a_box_inside_another_is_a_second_object_only_if_it_is_sure(score, count):
+    class Nested:
+        classes, sure_scores = ("person",), SureScores(0.9, 0.9)
+
+        def detect(self, image, labels):
+            whole, part = (40, 10, 120, 170), (50, 20, 100, 130)
+            return [Detection("person", 1.0, whole), Detection("person", score, part)]
+
+    grounder = ColourGrounder(person="red")
+    assert len(tracked(scene([STILL], 1.5), "people", Nested(), grounder).value) == count
+
+
+@pytest.mark.parametrize("read_as", ["person", {"person": 0.3, "dog": 0.6}])
+def test_someone_who_lies_unseen_for_a_while_is_one_person(read_as):
+    upright = Block("red", [(0, 100, 40), (1.4, 100, 40)], (40, 100))
+    lying = Block("blue", [(3.4, 90, 100), (5, 90, 100)], (110, 40))
+    detector = ColourDetector(red="person", blue=read_as)
+    (track,) = tracked(scene([upright, lying], 5), "people", detector).value
+    assert track.box_at(4.5) == pytest.approx(lying.box_at(4.5), abs=2)
+
+
+def test_two_lone_glimpses_make_no_track():
+    glimpses = [Block("red", [(t - 0.05, 100, 60), (t + 0.1, 100, 60)]) for t in (1, 2)]
+    steady = Block("red", [(0, 250, 100), (3, 250, 100)])
+    assert len(tracked(scene([steady, *glimpses], 3), "cups", ColourDetector(red="cup")).value) == 1

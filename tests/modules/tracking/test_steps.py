@@ -3,7 +3,8 @@ import pytest
 import vurf_nb as vurf
 from tests.fakes import ScriptedChat
 from tests.modules.tracking.scenes import Block, ColourDetector, scene, session, tracked
-from vurf_nb.modules.tracking import merge
+from vurf_nb.media.values.events import Events
+from vurf_nb.modules.tracking import count, merge
 from vurf_nb.support.codec import decode, encode
 
 DETECTOR = ColourDetector(red="car", green="car", blue="car")
@@ -113,3 +114,12 @@ def test_a_detector_with_no_classes_is_given_the_users_words(traffic):
     assert [track.label for track in tracked(traffic, "The red crate", Open()).value] == [
         "red crate"
     ]
+
+
+@pytest.mark.parametrize(
+    ("spans", "distinct", "most"),
+    [([], 0, 0), ([(0, 2), (2, 4)], 2, 1), ([(0, 5), (1, 3), (2, 2), (6, 7)], 4, 3)],
+)
+def test_events_are_counted(spans, distinct, most):
+    counts = [count(Events(spans), mode, vlm=None, frames=1) for mode in ("distinct", "most")]
+    assert counts == [distinct, most]

@@ -1,29 +1,53 @@
-"""CROP, BGBLUR, COLORPOP and CONCAT. Each gives a new clip, and writes no file."""
+"""Edits of the picture, of time and of layout. Each gives a new clip, and writes no file."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
 
-from vurf_nb.media.backdrop import Backdrop
+from vurf_nb.errors import VurfError
+from vurf_nb.language.signature import Range
+from vurf_nb.media.editing.backdrop import Backdrop
+from vurf_nb.media.sources import composed
 from vurf_nb.media.sources.joined import join
-from vurf_nb.media.tracks import Tracks
+from vurf_nb.media.values.tracks import Tracks
 from vurf_nb.media.video import Video
 from vurf_nb.models.masks import MaskModel
-from vurf_nb.modules.editing.framing import follow
+from vurf_nb.modules.editing.framing import centred, follow, read_aspect
 from vurf_nb.modules.editing.outlining import outline
 from vurf_nb.modules.editing.subjects import subjects
 from vurf_nb.runtime.registry import module
 from vurf_nb.support.events import attach
 
+_SHAPE_FORMS = 'Write a shape as width to height, such as "9:16", or as "square".'
 
-@module
-def crop(video: Video, track: Tracks) -> Video:
-    """A clip that follows the tracked objects, panning and zooming smoothly."""
+
+def _has_subject_or_shape(arguments: Mapping[str, Any]) -> tuple[str, str] | None:
+    aspect = arguments.get("aspect")
+    if arguments.get("track") is None and aspect is None:
+        return "CROP needs a track, an aspect or both.", _SHAPE_FORMS
+    if isinstance(aspect, str) and read_aspect(aspect) is None:
+        return f"aspect={aspect!r} is not a shape.", _SHAPE_FORMS
+    return None
+
+
+@module(rule=_has_subject_or_shape)
+def crop(video: Video, track: Tracks | None = None, aspect: str | None = None) -> Video:
+    """A clip that follows the tracked objects, panning and zooming smoothly.
+
+    `aspect` holds it to a shape, such as "9:16" or "square". With no track, it is the middle of
+    the picture in that shape.
+    """
+    if problem := _has_subject_or_shape({"track": track, "aspect": aspect}):
+        raise VurfError(" ".join(problem))
+    shape = read_aspect(aspect) if aspect else None
+    if track is None:
+        return video._cropped(centred(video, shape or 1))
     meanwhile = "the view stays near where it was last or is next seen"
-    return video._cropped(follow(video, subjects(video, track, meanwhile)))
+    return video._cropped(follow(video, subjects(video, track, meanwhile), shape))
 
 
 @module
 def bgblur(video: Video, track: Tracks, *, model: MaskModel) -> Video:
-    """A clip with everything blurred but the tracked objects."""
+    """A clip with everything blurred but the tracked objects, which stay sharp."""
     return _set_off(video, subjects(video, track, "the whole frame is blurred"), "blur", model)
 
 
@@ -31,6 +55,23 @@ def bgblur(video: Video, track: Tracks, *, model: MaskModel) -> Video:
 def colorpop(video: Video, track: Tracks, *, model: MaskModel) -> Video:
     """A clip with everything grey but the tracked objects."""
     return _set_off(video, subjects(video, track, "the whole frame is grey"), "grey", model)
+
+
+@module(aliases=["GREY"])
+def gray(video: Video, track: Tracks | None = None, *, model: MaskModel) -> Video:
+    """A clip in black and white. With a track, only those objects lose their colour."""
+    if track is None:
+        return video._edited(grey=True)
+    return _set_off(video, subjects(video, track), "drain", model)
+
+
+@module
+def speed(video: Video, factor: Annotated[float, Range(0.01, 1000)]) -> Video:
+    """A clip that plays `factor` times as fast: 2 is double speed, and 0.5 is slow motion.
+
+    The sound keeps its pitch. Slow motion shows each frame for longer, and invents none.
+    """
+    return video if factor == 1 else Video(composed.retime(video, factor))
 
 
 @module
@@ -43,8 +84,17 @@ def concat(video1: Video, video2: Video) -> Video:
     return Video(join([video1, video2]))
 
 
+@module
+def stack(video1: Video, video2: Video) -> Video:
+    """Two clips side by side, playing at once.
+
+    Both get the height of the taller, and their sound is mixed. The shorter ends in black.
+    """
+    return Video(composed.stack([video1, video2]))
+
+
 def _set_off(
-    video: Video, tracks: Tracks, style: Literal["blur", "grey"], model: MaskModel
+    video: Video, tracks: Tracks, style: Literal["blur", "grey", "drain"], model: MaskModel
 ) -> Video:
     attach(masks := outline(video, tracks, model))
     return video._with_backdrop(Backdrop(style, masks))

@@ -1,27 +1,63 @@
 """A camera that follows a track: always has it in view, and never jerks."""
 
+import re
+
 import numpy as np
 
-from vurf_nb.media.crop import Crop
-from vurf_nb.media.tracks import Tracks
+from vurf_nb.media.editing.crop import Crop
+from vurf_nb.media.values.tracks import Tracks
 from vurf_nb.media.video import Video
+from vurf_nb.support.events import note
 
 _STEP_S = 0.05
 _PAN_S, _ZOOM_S, _SETTLE_S = 0.3, 0.6, 0.1  # How gently it does each.
 _MARGIN = 1.15
 _CLOSEST_ZOOM = 0.4  # Of the widest view.
 _LEAST_SIDE_PX = 48
+_RATIO = re.compile(r"(\d+(?:\.\d+)?)(?:\s*(?:[:x×/]|by|to)\s*(\d+(?:\.\d+)?))?")
+_SHAPES = {
+    "square": "1:1", "vertical": "9:16", "portrait": "9:16", "horizontal": "16:9",
+    "landscape": "16:9", "widescreen": "16:9",
+}  # fmt: skip
+_MOST_OBLONG = 10
 
 
-def follow(video: Video, tracks: Tracks) -> Crop:
-    times_s = np.linspace(video.start_s, video.end_s, round(video.duration / _STEP_S) + 2)
-    room = np.array([video.region_at(time_s) for time_s in times_s], float).reshape(-1, 2, 2)
+def read_aspect(text: str) -> float | None:
+    """Width over height. None if `text` is no shape."""
+    text = text.strip().casefold()
+    sides = _RATIO.fullmatch(_SHAPES.get(text, text))
+    if not sides or not float(sides[2] or 1):
+        return None
+    aspect = float(sides[1]) / float(sides[2] or 1)
+    return aspect if 1 / _MOST_OBLONG <= aspect <= _MOST_OBLONG else None
+
+
+def centred(video: Video, aspect: float) -> Crop:
+    """The largest window of this shape, in the middle of the picture."""
+    times_s, room = _room(video)
+    if not np.ptp(room, axis=0).any():
+        times_s, room = times_s[:1], room[:1]
+    size = _even(_within(np.array(video.size), aspect))
+    room_size = room[:, 1] - room[:, 0]
+    extent = size * room_size / video.size
+    corner = room[:, 0] + (room_size - extent) // 4 * 2
+    return Crop((int(size[0]), int(size[1])), times_s, np.hstack([corner, corner + extent]))
+
+
+def follow(video: Video, tracks: Tracks, aspect: float | None = None) -> Crop:
+    times_s, room = _room(video)
     subject = np.clip(_covering(tracks, times_s), room[:, :1], room[:, 1:])
     middle = _smooth(subject.mean(axis=1), _PAN_S)
     needed = 2 * _MARGIN * np.abs(subject - middle[:, None]).max(axis=1)
     room_size = room[:, 1] - room[:, 0]
     needed = np.minimum(np.maximum(needed, _LEAST_SIDE_PX), room_size)
-    size = np.maximum(2, needed.max(axis=0) // 2 * 2)
+    size = needed.max(axis=0)
+    if aspect:
+        height = min(max(size[1], size[0] / aspect), _within(room_size.max(axis=0), aspect)[1])
+        size = np.array([height * aspect, height])
+        if (np.diff(subject, axis=1)[:, 0] > size + 1).any():
+            note(f"At times {tracks.query!r} is too large for this shape, and is partly cut off.")
+    size = _even(size)
     zoom = np.minimum(_zoom((needed / size).max(axis=1)), (room_size / size).min(axis=1))
     half = zoom[:, None] * size / 2
     # Smoothing again rounds off the stop at the edge of the picture.
@@ -29,6 +65,22 @@ def follow(video: Video, tracks: Tracks) -> Crop:
     middle = np.clip(_smooth(np.clip(middle, *limits), _SETTLE_S), *limits)
     boxes = np.hstack([middle - half, middle + half]).astype(np.float32)
     return Crop((int(size[0]), int(size[1])), times_s, boxes)
+
+
+def _room(video: Video) -> tuple[np.ndarray, np.ndarray]:
+    """Times, and the corners of what the clip shows at each."""
+    times_s = np.linspace(video.start_s, video.end_s, round(video.duration / _STEP_S) + 2)
+    regions = [video.region_at(time_s) for time_s in times_s]
+    return times_s, np.array(regions, float).reshape(-1, 2, 2)
+
+
+def _within(size: np.ndarray, aspect: float) -> np.ndarray:
+    height = min(size[1], size[0] / aspect)
+    return np.array([height * aspect, height])
+
+
+def _even(size: np.ndarray) -> np.ndarray:
+    return np.maximum(2, (size + 1e-6) // 2 * 2)
 
 
 def _covering(tracks: Tracks, times_s: np.ndarray) -> np.ndarray:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from vurf_nb.media.frames import Frame, Size, limited, resize, size_of
-from vurf_nb.media.masks import Masks, packed
-from vurf_nb.media.tracks import Track, Tracks
+from vurf_nb.media.values.masks import Masks, packed
+from vurf_nb.media.values.tracks import Track, Tracks
 from vurf_nb.media.video import Video
-from vurf_nb.models.masks import MaskModel
+from vurf_nb.models.masks import MaskModel, joint_mask
 from vurf_nb.modules.editing.carrying import Motion
 from vurf_nb.support.events import note, progress
 
@@ -17,6 +17,7 @@ _MODEL_SIDE_PX, _MASK_SIDE_PX = 1280, 640
 _SPAN_S = 0.5  # The model looks at least this often.
 _AGREEMENT = 0.86  # Below this, it looks in the middle of a span too,
 _BRIEF_S, _BRIEF_AGREEMENT = 0.14, 0.7  # but a brief span gets that only if flow is quite lost.
+_MOST_APART = 3
 _MARGIN = 0.15
 _LAG_S = 0.07  # How far a track may be behind or ahead of a quick object.
 _EDGE_PX = 1.0
@@ -24,7 +25,7 @@ _EDGE_PX = 1.0
 
 def outline(video: Video, tracks: Tracks, model: MaskModel) -> Masks:
     size = limited(video.source.size, _MASK_SIDE_PX)
-    objects = [_Object(track, model, video.source.size, size) for track in tracks]
+    objects = [_Object(group, model, video.source.size, size) for group in _groups(tracks)]
     times_s, pngs = list[float](), list[bytes]()
     unedited = video.original.window(video.start_s, video.end_s)
     for span in _spans(unedited._play(_MODEL_SIDE_PX)):
@@ -41,6 +42,16 @@ def outline(video: Video, tracks: Tracks, model: MaskModel) -> Masks:
     return Masks(tracks.query, video.source.size, np.array(times_s), tuple(pngs), video.source.key)
 
 
+def _groups(tracks: Tracks) -> list[list[Track]]:
+    """Each object alone; in a crowd, the largest alone and all the rest as one."""
+    times_s = np.unique(np.concatenate([track.times_s[[0, -1]] for track in tracks]))
+    at_once = sum((t.times_s[0] <= times_s) & (times_s <= t.times_s[-1]) for t in tracks)
+    if np.max(at_once) <= _MOST_APART:
+        return [[track] for track in tracks]
+    largest, *rest = sorted(tracks, key=lambda t: -np.nanmax(t.boxes[:, 2:] - t.boxes[:, :2]))
+    return [[largest], rest]
+
+
 def _spans(frames: Iterable[Frame]) -> Iterator[list[Frame]]:
     """Runs of frames that share their ends. The ends lie on a grid that all trims share."""
     span: list[Frame] = []
@@ -54,9 +65,9 @@ def _spans(frames: Iterable[Frame]) -> Iterator[list[Frame]]:
 
 @dataclass
 class _Object:
-    """One track's masks, each of the whole frame at `size`."""
+    """The joint masks of some tracks, each of the whole frame at `size`."""
 
-    track: Track
+    tracks: Sequence[Track]
     model: MaskModel
     source_size: Size
     size: Size
@@ -64,11 +75,16 @@ class _Object:
 
     def masks(self, span: Sequence[Frame]) -> Iterator[tuple[int, np.ndarray]]:
         """By index in `span`, for the frames where the object is in view."""
-        boxes = _swept(self.track, np.array([frame.time_s for frame in span]))
+        each = self._corners([frame.time_s for frame in span])
+        boxes = np.stack([np.fmin.reduce(each[:, :, 0]), np.fmax.reduce(each[:, :, 1])], axis=1)
         shares = np.clip(boxes / self.source_size, 0, 1)
         seen = np.flatnonzero((np.diff(shares, axis=1)[:, 0] * self.size >= 1).all(axis=1))
         for run in np.split(seen, np.flatnonzero(np.diff(seen) > 1) + 1) if len(seen) else ():
             yield from zip(run, self._run([span[i] for i in run], shares[run]), strict=True)
+
+    def _corners(self, times_s: Sequence[float]) -> np.ndarray:
+        """By track, then by time."""
+        return np.array([_swept(track, np.array(times_s)) for track in self.tracks])
 
     def _run(self, frames: list[Frame], shares: np.ndarray) -> list[np.ndarray]:
         known = self._latest and self._latest[0] == frames[0].time_s
@@ -91,14 +107,15 @@ class _Object:
         return between(0, first, len(frames) - 1, self._latest[1])
 
     def _ask(self, frame: Frame, shares: np.ndarray) -> np.ndarray:
-        """The model's mask, given the corners of the box as shares of the frame."""
-        progress(f"Outlining {self.track.label} {self.track.id} at {frame.time_s:.1f} s")
+        """The model's mask, given the corners round its boxes as shares of the frame."""
+        progress(f"Outlining {self.tracks[0].label} at {frame.time_s:.1f} s")
         (left, top), (right, bottom) = around = _widened(shares, self.size)
         scale = np.divide(size_of(frame.pixels), self.size)
         low, high = np.rint(around * scale).astype(int)
-        box = shares * size_of(frame.pixels) - low
+        each = np.clip(self._corners([frame.time_s])[:, 0] / self.source_size, 0, 1)
+        boxes = each[np.isfinite(each).all(axis=(1, 2))] * size_of(frame.pixels) - low
         cut = frame.pixels[low[1] : high[1], low[0] : high[0]]
-        found = np.asarray(self.model.mask(cut, tuple(box.ravel().tolist())), np.float32)
+        found = joint_mask(self.model, cut, list(map(tuple, boxes.reshape(-1, 4).tolist())))
         mask = np.zeros(self.size[::-1], np.uint8)
         mask[top:bottom, left:right] = 255 * resize(found, (right - left, bottom - top)).clip(0, 1)
         return mask

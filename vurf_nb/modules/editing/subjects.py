@@ -1,34 +1,36 @@
-"""Checking that tracks give an edit something to work on, and placing them on joined clips."""
+"""Checking that tracks give an edit something sure to work on."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from vurf_nb.errors import VurfError
-from vurf_nb.media.frames import fitted
-from vurf_nb.media.sources.base import Source
-from vurf_nb.media.sources.joined import JoinedSource
-from vurf_nb.media.tracks import Track, Tracks
+from vurf_nb.media.placement import footage
+from vurf_nb.media.values.tracks import Tracks
 from vurf_nb.media.video import Video
+from vurf_nb.models.detector import CONFIDENT
+from vurf_nb.modules.editing.placing import placed_tracks
 from vurf_nb.support.events import note
 
 _STEP_S = 0.05
 _WORTH_SAYING_S = 0.5
 
 
-def subjects(video: Video, tracks: Tracks, meanwhile: str) -> Tracks:
+def subjects(video: Video, tracks: Tracks, meanwhile: str = "") -> Tracks:
     """The tracks that show in `video`, in its source's time and pixels.
 
     `meanwhile` tells the user what the edit does while none is in view.
     """
+    tracks.require_boxes()
     if not tracks:
         raise VurfError(
             f"There is no track of {tracks.query!r}, so the video was not edited. Name the object "
             "in other words, or set an open-vocabulary detector."
         )
-    placed = list(_placed(tracks, video.source))
-    if not placed:
+    _require_sure(tracks)
+    placed = list(placed_tracks(tracks, video.source))
+    shown_keys = {each.source.key for each in footage(video.source, 0, video.source.duration)}
+    if not placed and tracks.source not in shown_keys:
         raise VurfError(
             f"{tracks.query!r} was tracked in other footage than {video.name}. Track it here."
         )
@@ -39,28 +41,30 @@ def subjects(video: Video, tracks: Tracks, meanwhile: str) -> Tracks:
             f"The track of {tracks.query!r} does not reach this clip ({video}), so it was not "
             "edited. Choose a part where the object shows."
         )
-    if (absent_s := (1 - seen.any(axis=0).mean()) * video.duration) > _WORTH_SAYING_S:
+    absent_s = (1 - seen.any(axis=0).mean()) * video.duration
+    if meanwhile and absent_s > _WORTH_SAYING_S:
         note(
             f"{tracks.query!r} is not tracked for {absent_s:.1f} s of {video.duration:.1f} s. "
             f"Meanwhile {meanwhile}."
         )
-    shown = (track for track, when in zip(placed, seen, strict=True) if when.any())
-    return replace(tracks, tracks=tuple(shown), source=video.source.key)
+    shown = (
+        track
+        for track in placed
+        if track.times_s[0] <= video.end_s and track.times_s[-1] >= video.start_s
+    )
+    return replace(tracks, tracks=tuple(shown), source=video.source.key, video=video)
 
 
-def _placed(tracks: Tracks, source: Source) -> Iterator[Track]:
-    if tracks.source == source.key:
-        yield from tracks
-    elif isinstance(source, JoinedSource):
-        for part, shift_s in source.pieces(0, source.duration):
-            yield from (_moved(t, part, shift_s, source) for t in _placed(tracks, part.source))
-
-
-def _moved(track: Track, part: Video, shift_s: float, joined: Source) -> Track:
-    times_s = np.linspace(part.start_s, part.end_s - 1e-3, round(part.duration / _STEP_S) + 2)
-    regions = np.array([part.region_at(time_s) for time_s in times_s]).reshape(-1, 2, 2)
-    corners = track.boxes_at(times_s).reshape(-1, 2, 2)
-    shares = np.clip((corners - regions[:, :1]) / np.diff(regions, axis=1), 0, 1)
-    size = fitted(part.size, joined.size)
-    boxes = shares * size + np.subtract(joined.size, size) / 2
-    return replace(track, times_s=times_s + shift_s, boxes=boxes.reshape(-1, 4))
+def _require_sure(tracks: Tracks) -> None:
+    search, problem = tracks.search, ""
+    if (best := max(track.score for track in tracks)) < CONFIDENT:
+        problem = f"The best match for {tracks.query!r} is weak ({best:.0%}). Name it otherwise"
+    elif search and search.missing:
+        problem = f"No {search.missing[0]} was found, of {search.query!r}. Ask for the rest alone"
+    elif search and search.unchecked and len(search.found) > 1:
+        problem = (
+            f"TRACK cannot check {search.unchecked[0]!r}, so it cannot tell which are meant. "
+            "Name them by looks, side or order, or ask for all"
+        )
+    if problem:
+        raise VurfError(f"{problem}. The video was not edited.")

@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from vurf_nb.errors import VurfError
-from vurf_nb.media.poses import Poses, Postures
-from vurf_nb.media.tracks import Tracks
+from vurf_nb.media.values.poses import Poses, Postures
+from vurf_nb.media.values.tracks import Tracks
 from vurf_nb.media.video import Video
 from vurf_nb.models.detector import Detector, classes_of
 from vurf_nb.models.grounder import Grounder

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vurf_nb.media.poses import KEYPOINTS, PersonPose
+from vurf_nb.media.values.poses import KEYPOINTS, PersonPose
 
 _VISIBLE = 0.5
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vurf_nb.media.poses import KEYPOINTS, PersonPose
-from vurf_nb.media.tracks import Box, Track
+from vurf_nb.media.frames import Box
+from vurf_nb.media.values.poses import KEYPOINTS, PersonPose
+from vurf_nb.media.values.tracks import Track
 from vurf_nb.media.video import Video
 from vurf_nb.models.pose import PoseModel
 from vurf_nb.support.events import progress

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vurf_nb.media.poses import PersonPose, Poses, PostureSpan
+from vurf_nb.media.values.poses import PersonPose, Poses, PostureSpan
 from vurf_nb.media.video import Video
 from vurf_nb.models.grounder import Grounder
 from vurf_nb.modules.posture.estimating import MAX_SIDE_PX, in_frame

@@ -16,6 +16,7 @@ _FALL_S = 0.75
 _FALL_DROP = 0.75  # More than the trunk sinks when someone who sits on a bed lies back.
 _SETTLING_S = 1.0
 _FASTEST_SPEED = 10
+_FLATTENED_SHARE = 0.25  # Someone who squats or sits on the floor keeps about 0.4 of their height.
 
 
 def postures(body: Body) -> np.ndarray:
@@ -31,6 +32,7 @@ def postures(body: Body) -> np.ndarray:
         [flat, bent, seated, _walks(body)], [LYING, BENDING, SITTING, WALKING], STANDING
     )
     steady = windows(np.eye(len(POSTURES))[held], 5).sum(-1).argmax(1)
+    steady[_is_flattened(body)] = LYING
     for start, end in _falls(body, (steady == LYING) | ((steady == SITTING) & (hip_height < 0.3))):
         steady[start:end] = FALLING
     return steady
@@ -43,6 +45,19 @@ def _walks(body: Body) -> np.ndarray:
     moving = travel / body.torso > _WALKING_SPEED
     swinging = running_median(swing / body.torso, 5)
     return (moving & ((swinging > 0.3) | ~body.legs_seen)) | (body.legs_seen & (swinging > 1.2))
+
+
+def _is_flattened(body: Body) -> np.ndarray:
+    """Lying along the line of sight looks upright, but far shorter than it did a moment ago."""
+    joints = np.array([body.shoulders, body.hips, body.knees, body.ankles])
+    height = running_median(np.ptp(joints[..., 1], axis=0), 5)
+    before = body.later(height * body.legs_seen, -(_FALL_S + _SETTLING_S))
+    flattened = height < _FLATTENED_SHARE * before
+    for index in range(1, len(height)):
+        if flattened[index - 1]:  # It stays down until it regains height.
+            before[index] = max(before[index], before[index - 1])
+            flattened[index] = height[index] < _FLATTENED_SHARE * before[index]
+    return np.asarray(flattened)
 
 
 def _falls(body: Body, down: np.ndarray) -> list[tuple[int, int]]:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vurf_nb.media.poses import PersonPose, PostureSpan
+from vurf_nb.media.values.poses import PersonPose, PostureSpan
 from vurf_nb.modules.posture.body import body_of
 from vurf_nb.modules.posture.estimating import STEP_S
 from vurf_nb.modules.posture.rules import FALLING, POSTURES, postures, runs
-from vurf_nb.support.events import note
+from vurf_nb.support.events import finding, note
 
 FALL = POSTURES[FALLING]
 _LONGEST_GAP_S = 1.0
@@ -36,7 +36,7 @@ def posture_spans(person: PersonPose) -> list[PostureSpan]:
 def verdict(spans: Sequence[PostureSpan], falls: Sequence[str] = (FALL,)) -> str:
     """A fall, since it is an event. Else what the first, most prominent person does longest."""
     if fallen := [span for span in spans if span.label in falls]:
-        note(f"A fall: {'; '.join(map(str, fallen[:3]))}.")
+        finding(f"A fall: {'; '.join(map(str, fallen[:3]))}.")
         return fallen[0].label
     seconds: dict[int, dict[str, float]] = {}
     for span in spans:

@@ -6,15 +6,28 @@ import numpy as np
 
 from vurf_nb.errors import VurfError
 from vurf_nb.language.signature import Range
-from vurf_nb.media.tracks import Track, Tracks
+from vurf_nb.media.values.events import Events
+from vurf_nb.media.values.interval import Interval
+from vurf_nb.media.values.tracks import Track, Tracks
 from vurf_nb.media.video import Video
 from vurf_nb.models.chat import VisionLanguageModel
 from vurf_nb.models.detector import Detector, classes_of
+from vurf_nb.models.faces import FaceModel
 from vurf_nb.models.grounder import Grounder
-from vurf_nb.modules.answering import FrameBudget
-from vurf_nb.modules.tracking.counting import ask_number, at_one_time, number_in
+from vurf_nb.models.pose import PoseModel
+from vurf_nb.modules.answering.vqa import FrameBudget
+from vurf_nb.modules.tracking.counting import (
+    ask_number,
+    at_one_time,
+    events_at_one_time,
+    number_in,
+    occurrences,
+)
+from vurf_nb.modules.tracking.faces import face_tracks, means_only_faces, owners_of_faces
 from vurf_nb.modules.tracking.following import follow
+from vurf_nb.modules.tracking.heads import HeadFinder
 from vurf_nb.modules.tracking.query import read_queries
+from vurf_nb.modules.tracking.search import search_of
 from vurf_nb.runtime.definition import Setting
 from vurf_nb.runtime.registry import module
 from vurf_nb.support.events import note
@@ -29,17 +42,19 @@ def track(
     detector: Detector,
     grounder: Grounder,
     vlm: VisionLanguageModel,
+    faces: FaceModel,
+    pose: PoseModel,
     fps: Annotated[float, Setting("track_fps")],
     frames: FrameBudget,
 ) -> Tracks:
-    """Follow each object that `query` names, such as "people" or "the red car".
+    """Follow each object that `query` names, such as "people", "the red car" or "faces".
 
     `max_tracks` keeps the most prominent ones; -1 keeps all. The vision-language model answers
     for a thing that the detector does not know.
     """
     if not any(letter.isalpha() for letter in query):
         raise VurfError(f'TRACK needs the name of a thing, such as "person", not {query!r}.')
-    queries = read_queries(query, classes_of(detector))
+    queries = read_queries(owners_of_faces(query) or query, classes_of(detector))
     if unknown := [part.noun for part in queries if not part.labels]:
         reply = ask_number(vlm, video, query, "distinct", frames)
         note(
@@ -49,23 +64,33 @@ def track(
         )
         return Tracks(query, (), video.source.key, video, model_answer=reply)
     found = follow(video, queries, detector, grounder, fps)
+    search = search_of(query, queries, found)
+    if means_only_faces(query):
+        found = face_tracks(video, found, HeadFinder(faces, pose), strays=search.reach == "all")
+        search = search_of(query, queries, found, faces=True)
     if not found:
         note(f"Nothing was found for {query!r}.")
     if 0 <= max_tracks < len(found):
         note(f"Of {len(found)} tracks, max_tracks kept the {max_tracks} most prominent.")
         found = found[:max_tracks]
-    return Tracks(query, tuple(found), video.source.key, video)
+    return Tracks(query, tuple(found), video.source.key, video, search=search)
 
 
 @module
 def count(
-    track: Tracks,
+    track: Tracks | Events | Interval,
     mode: Literal["distinct", "most", "fewest"] = "distinct",
     *,
     vlm: VisionLanguageModel,
     frames: FrameBudget,
 ) -> int:
-    """How many distinct objects there are, or the most or fewest in view at one time."""
+    """How many distinct objects there are, or the most or fewest in view at one time.
+
+    Of events, it is how many there are, or the most that go on at one time.
+    """
+    if not isinstance(track, Tracks):
+        events = Events.of(track)
+        return occurrences(events) if mode == "distinct" else events_at_one_time(events, mode)
     if track.model_answer is None:
         return len(track) if mode == "distinct" else at_one_time(track, mode)
     reply = track.model_answer

@@ -1,19 +1,30 @@
-"""How many objects there are: from tracks, or in a vision-language model's words."""
+"""How many there are: from tracks or events, or in a vision-language model's words."""
 
 import re
 
 import numpy as np
 
-from vurf_nb.media.tracks import Tracks
+from vurf_nb.errors import VurfError
+from vurf_nb.media.values.events import Events
+from vurf_nb.media.values.tracks import Tracks
 from vurf_nb.media.video import Video
 from vurf_nb.models.chat import VisionLanguageModel
-from vurf_nb.modules.answering import look_at
-from vurf_nb.modules.asking import answer
+from vurf_nb.modules.answering.asking import answer
+from vurf_nb.modules.answering.vqa import look_at
 from vurf_nb.modules.tracking.vocabulary import singulars
+from vurf_nb.support.events import note
 from vurf_nb.support.options import words
+from vurf_nb.support.quantities import AtLeast
 
 _STEP_S = 0.1
 _HELD_S = 0.6
+# Moves that come in quick series. An activity such as "skipping" is counted by its spells.
+_QUICK_MOVES = re.compile(
+    r"\b(?:(?:push|pull|sit|chin|press|step)[- ]?up|jumping jack|squat|lunge|crunch|curl|burpee|"
+    r"rep|repetition|jump|hop|skip|bounce|dribble|clap|blink|nod|punch|kick|chop|stroke|swing|tap|"
+    r"peck|chew|flap|knock|spin|breath)(?:e?s|e?d)?\b|\bsteps\b",
+    re.I,
+)
 _QUESTIONS = {
     "distinct": "How many {} are in the video?",
     "most": "What is the largest number of {} in view at one time?",
@@ -34,6 +45,32 @@ def at_one_time(tracks: Tracks, mode: str) -> int:
     return int(max(1, spells.min(1).max()) if mode == "most" else spells.max(1).min())
 
 
+def occurrences(events: Events) -> int:
+    """FIND sees a series of quick moves as one stretch, so their number is only a lower bound."""
+    if not (events and events.curve and _QUICK_MOVES.search(events.query)):
+        return len(events)
+    note(
+        "Quick repetitions cannot be counted. This is the number of separate stretches with "
+        f"{events.query!r}, each of which may hold several."
+    )
+    return AtLeast(len(events))
+
+
+def events_at_one_time(events: Events, mode: str) -> int:
+    """The most that overlap. One that ends as another starts does not overlap it."""
+    if mode == "fewest":
+        raise VurfError(
+            "Events do not say how long the video is, so the fewest at one time is unknown. COUNT "
+            "the tracks, or use GAPS for the time that has none."
+        )
+    starts_s, ends_s = np.reshape([(e.start_s, e.end_s) for e in events], (-1, 2)).T
+    ends_s = np.sort(np.maximum(ends_s, np.nextafter(starts_s, np.inf)))
+    going_on = np.searchsorted(starts_s, starts_s, "right") - np.searchsorted(
+        ends_s, starts_s, "right"
+    )
+    return int(going_on.max(initial=0))
+
+
 def ask_number(
     model: VisionLanguageModel, video: Video, things: str, mode: str, frames: int
 ) -> str:
@@ -50,6 +87,5 @@ def number_in(reply: str, things: str) -> int | None:
     after_no = re.findall(r"\bno (\w+)", said)
     if said.startswith("none") or any(named.intersection(singulars(word)) for word in after_no):
         return 0
-    return (
-        1 if re.match(r"\s*there is (?:an?|only a) (?!lot|number|group|few)", reply, re.I) else None
-    )
+    a_single = r"\s*(?:perhaps )?there is (?:an?|only a) (?!lot|number|group|few)"
+    return 1 if re.match(a_single, reply, re.I) else None

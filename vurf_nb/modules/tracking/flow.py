@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vurf_nb.modules.tracking.boxes import centre, extent
+from vurf_nb.modules.tracking.boxes import centre, extent, shifted
 
 _ROUND_TRIP_PX = 1.5
 _LEAST_POINTS = 3
@@ -20,7 +20,7 @@ def _grid(xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
 # Points as shares of a box, from its centre.
 _BODY = _grid(np.linspace(-0.25, 0.25, 4), np.linspace(-0.3, 0.3, 4))
 # The ground at an object's feet is as far from the camera as it is, so it has the same parallax.
-_GROUND = _grid(np.array([-1.1, -0.8, 0.8, 1.1]), np.array([0.45, 0.65]))
+_GROUND = _grid(np.array([-1.1, -0.8, 0.8, 1.1]), np.array([0.55]))
 _BACKGROUND = _grid(np.linspace(0.05, 0.95, 10), np.linspace(0.05, 0.95, 6))
 
 
@@ -38,27 +38,26 @@ def movement(before: np.ndarray, after: np.ndarray, boxes: np.ndarray) -> Moveme
     """From one grey frame to the next. What cannot be followed has an own shift of NaN."""
     background = _BACKGROUND * before.shape[::-1]
     around = centre(boxes)[:, None] + extent(boxes)[:, None] * np.vstack([_BODY, _GROUND])
-    shifts = _shifts(before, after, np.vstack([background, *around]))
+    shifts = point_shifts(before, after, np.vstack([background, *around]))
     far, near = shifts[: len(background)], shifts[len(background) :].reshape(around.shape)
     outside = ~((background[:, None] > boxes[:, :2]) & (background[:, None] < boxes[:, 2:])).all(-1)
     free = outside.all(-1)
     camera = _median(far[free] if free.mean() > 0.25 else far, np.zeros(2))
-    moved, own = boxes.copy(), np.empty((len(boxes), 2))
-    for index, (body, ground) in enumerate(zip(*np.split(near, [len(_BODY)], 1), strict=True)):
-        shift = _median(body, np.full(2, np.nan))
-        own[index] = beyond_parallax(shift, _median(ground, camera))
-        moved[index] += np.tile(camera if np.isnan(shift[0]) else shift, 2)
-    return Movement(moved, own, camera, _is_cut(before, after, far))
+    body, ground = np.split(near, [len(_BODY)], axis=1)
+    shift = _median(body, np.full(2, np.nan))
+    moved = shifted(boxes, np.where(np.isnan(shift), camera, shift))
+    own = beyond_parallax(shift, _median(ground, camera))
+    return Movement(moved, own, camera, is_cut(before, after, far))
 
 
 def beyond_parallax(shift: np.ndarray, ground: np.ndarray) -> np.ndarray:
     """A moving camera never shifts a thing quite as it does the ground, so allow for that."""
     own = shift - ground
-    length = max(float(np.linalg.norm(own)), 1e-6)
-    return own * max(0.0, 1 - _PARALLAX_SHARE * float(np.linalg.norm(ground)) / length)
+    length, allowed = (np.linalg.norm(v, axis=-1, keepdims=True) for v in (own, ground))
+    return own * np.maximum(0, 1 - _PARALLAX_SHARE * allowed / np.maximum(length, 1e-6))
 
 
-def _shifts(before: np.ndarray, after: np.ndarray, points: np.ndarray) -> np.ndarray:
+def point_shifts(before: np.ndarray, after: np.ndarray, points: np.ndarray) -> np.ndarray:
     """Where each point goes. NaN unless following it back leads to where it began."""
     import cv2
 
@@ -72,11 +71,13 @@ def _shifts(before: np.ndarray, after: np.ndarray, points: np.ndarray) -> np.nda
 
 
 def _median(shifts: np.ndarray, otherwise: np.ndarray) -> np.ndarray:
-    sound = shifts[~np.isnan(shifts[:, 0])]
-    return np.median(sound, axis=0) if len(sound) >= _LEAST_POINTS else otherwise
+    """Over each set's sound points. `np.nanmedian` would take as long as the flow itself."""
+    ordered, sound = np.sort(shifts, axis=-2), np.isfinite(shifts).sum(-2, keepdims=True)
+    low, high = (np.take_along_axis(ordered, i, -2) for i in ((sound - 1) // 2, sound // 2))
+    return np.where(sound >= _LEAST_POINTS, (low + high) / 2, otherwise)[..., 0, :]
 
 
-def _is_cut(before: np.ndarray, after: np.ndarray, background_shifts: np.ndarray) -> bool:
+def is_cut(before: np.ndarray, after: np.ndarray, background_shifts: np.ndarray) -> bool:
     if np.isfinite(background_shifts[:, 0]).mean() > _CUT_SHARE_FOLLOWED:
         return False
     change = after[::8, ::8].astype(int) - before[::8, ::8]

@@ -4,22 +4,21 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vurf_nb.media.tracks import Track
+from vurf_nb.media.values.tracks import Track
 from vurf_nb.media.video import Video
 from vurf_nb.models.detector import Detector, classes_of
 from vurf_nb.models.grounder import Grounder
 from vurf_nb.modules.tracking import appearance, conditions, joining, vetting
 from vurf_nb.modules.tracking import boxes as geometry
-from vurf_nb.modules.tracking.duplicates import without_duplicates
 from vurf_nb.modules.tracking.linking import link
 from vurf_nb.modules.tracking.portraits import Portraits
 from vurf_nb.modules.tracking.query import Query
 from vurf_nb.modules.tracking.scanning import scan
 from vurf_nb.modules.tracking.trail import LONGEST_GAP_S, Trail
+from vurf_nb.modules.tracking.vocabulary import PERSON
 from vurf_nb.support.events import note
 
 _SURE_SIGHTINGS = 2
-_LONGEST_MISREADING = 60
 
 
 def follow(
@@ -31,8 +30,8 @@ def follow(
     # Every class is followed, since an object may be mistaken for another in some frames.
     labels = classes_of(detector) or tuple(dict.fromkeys(asked))
     linked = link(scan(video, detector, labels, asked, fps))
-    trails = [trail for trail in linked if _may_matter(trail, asked)]
-    trails = joining.join_missed(trails, 1 / min(fps, video.fps))
+    trails = [trail for trail in linked if trail.score(asked) > 0]
+    trails = joining.join_falls(trails) if PERSON in asked else trails
     needed = _SURE_SIGHTINGS if video.duration * min(fps, video.fps) > 3 else 1
     found: dict[Trail, str] = {}
     for query in queries:
@@ -60,13 +59,8 @@ def _as_track(number: int, label: str, trail: Trail, video: Video, fps: float) -
     return Track(number, label, round(trail.score(trail.votes), 3), times_s, boxes.astype("f4"))
 
 
-def _may_matter(trail: Trail, asked: Sequence[str]) -> bool:
-    """A short trail under another label may be a misread stretch of a sought object."""
-    return trail.score(asked) > 0 or 1 < len(trail.sighted) <= _LONGEST_MISREADING
-
-
 def _objects(trails: list[Trail], query: Query, portraits: Portraits, needed: int) -> list[Trail]:
-    pieces = without_duplicates(vetting.of_class(trails, query.labels, portraits, needed))
+    pieces = vetting.of_class(trails, query.labels, portraits, needed)
     whole = vetting.real(joining.join_hidden(pieces), query.labels, portraits, needed)
     objects = joining.join_returns(whole, portraits)
     if returns := len(whole) - len(objects):

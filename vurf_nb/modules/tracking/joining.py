@@ -6,7 +6,8 @@ import numpy as np
 
 from vurf_nb.modules.tracking import boxes as geometry
 from vurf_nb.modules.tracking.portraits import Portraits
-from vurf_nb.modules.tracking.trail import LONGEST_GAP_S, Trail, kinship
+from vurf_nb.modules.tracking.scanning import SMALL_PX
+from vurf_nb.modules.tracking.trail import Trail, kinship
 from vurf_nb.modules.tracking.vocabulary import PERSON, VEHICLES
 from vurf_nb.support.events import progress
 
@@ -18,7 +19,9 @@ _COST_OF_A_SIDE = 0.3  # For each of its own sides that an object is found from 
 _ONE_OBJECT_FEWER = 1.0  # So that two doubtful joins beat a good one that strands a trail.
 _SAME_COLOURS = 0.85
 _SAME_PORTRAIT = 0.94  # With SigLIP, two people in the same colours reach about 0.92.
-_GLIMPSE_S = 0.4
+_SAME_SPOT_SHARE = 0.25
+_MISREAD_SHARE = 0.2
+_LYING_UNSEEN_S = 3.0
 _POSTURE_S = 1.0
 _MERIT_WITHOUT_LOOKS = 0.2
 
@@ -26,9 +29,9 @@ Merit = Callable[[Trail, Trail], float]
 """Above 0 if the second trail may go on from the first. The higher, the likelier."""
 
 
-def join_missed(trails: Sequence[Trail], step_s: float) -> list[Trail]:
-    """Over short gaps, even under another label: detectors falter on blur and on odd poses."""
-    return _join(trails, _unbroken_merit, max(LONGEST_GAP_S, 1.1 * step_s))
+def join_falls(trails: Sequence[Trail]) -> list[Trail]:
+    """Before labels are settled, since someone on the floor is often taken for a bed."""
+    return _join(trails, lambda earlier, later: float(_falls_and_is_misread(earlier, later)))
 
 
 def join_hidden(trails: Sequence[Trail]) -> list[Trail]:
@@ -38,7 +41,7 @@ def join_hidden(trails: Sequence[Trail]) -> list[Trail]:
 
 def join_returns(trails: Sequence[Trail], portraits: Portraits) -> list[Trail]:
     """By looks alone, so never for vehicles: many look the same, and few come back."""
-    alike = [(trails[i], trails[j]) for i, j in _successions(trails, np.inf)]
+    alike = [(trails[i], trails[j]) for i, j in _successions(trails)]
     portraits.of([trail for pair in alike if _may_return(*pair) for trail in pair])
 
     def merit(earlier: Trail, later: Trail) -> float:
@@ -60,31 +63,34 @@ def _may_return(earlier: Trail, later: Trail) -> bool:
 
 
 def _unbroken_merit(earlier: Trail, later: Trail) -> float:
-    if earlier.last.shot != later.first.shot:
+    # Two glimpses are no more than chance: a hand on a cup is now and then taken for one.
+    if earlier.last.shot != later.first.shot or len(earlier.sighted) == len(later.sighted) == 1:
         return 0.0
-    looks_mislead = _is_glimpse_of_other(earlier, later) or _tips_over(earlier, later)
-    return max(_likeness(earlier, later), _MERIT_WITHOUT_LOOKS * looks_mislead)
+    return max(_likeness(earlier, later), _MERIT_WITHOUT_LOOKS * _stays_put(earlier, later))
 
 
-def _is_glimpse_of_other(earlier: Trail, later: Trail) -> bool:
-    """The first or last sliver of an object at the edge has other colours than the whole."""
-    sliver = min(earlier, later, key=lambda trail: trail.end_s - trail.start_s)
-    return bool(
-        max(sliver.end_s - sliver.start_s, later.start_s - earlier.end_s) < _GLIMPSE_S
-        and geometry.edges_touched(sliver.boxes[0], sliver.picture).any()
-        and geometry.nesting(earlier.boxes[-1], later.boxes[0]) > 0.5
-        and kinship(earlier.votes, later.votes) > 0.5
-    )
+def _falls_and_is_misread(earlier: Trail, later: Trail) -> bool:
+    changes = _is_lying(earlier, earlier.end_s) != _is_lying(later, later.start_s)
+    misread = min(trail.share([PERSON]) for trail in (earlier, later)) < 0.5
+    same_shot = earlier.last.shot == later.first.shot
+    return same_shot and changes and misread and _stays_put(earlier, later)
 
 
-def _tips_over(earlier: Trail, later: Trail) -> bool:
-    """Looks go by upper and lower half, so they change when someone falls or gets up."""
-    return bool(
-        later.start_s - earlier.end_s < _HANDOVER_S
-        and min(earlier.share([PERSON]), later.share([PERSON])) > 0.5
-        and geometry.nesting(earlier.boxes[-1], later.boxes[0]) > 0.5
-        and _is_lying(earlier, earlier.end_s) != _is_lying(later, later.start_s)
-    )
+def _stays_put(earlier: Trail, later: Trail) -> bool:
+    """Colours go by upper and lower half, so they mislead when someone falls, lies or gets up."""
+    lost, found = earlier.boxes[-1], later.boxes[0]
+    fainter, clearer = sorted(trail.share([PERSON]) for trail in (earlier, later))
+    if (
+        clearer < 0.5
+        or fainter < _MISREAD_SHARE
+        or geometry.nesting(lost, found) < _SAME_SPOT_SHARE
+    ):
+        return False
+    gap_s = later.start_s - earlier.end_s
+    if _is_lying(earlier, earlier.end_s) or _is_lying(later, later.start_s):
+        return gap_s < _LYING_UNSEEN_S
+    at_side = geometry.edges_touched(lost, earlier.picture)[::2].any()
+    return bool(gap_s < _HANDOVER_S and geometry.extent(lost).max() >= SMALL_PX and not at_side)
 
 
 def _is_lying(trail: Trail, near_s: float) -> bool:
@@ -129,24 +135,23 @@ def _heads_out(trail: Trail, box: np.ndarray, velocity: np.ndarray) -> np.ndarra
     return geometry.edges_touched(soon, trail.picture) & outward
 
 
-def _successions(trails: Sequence[Trail], longest_gap_s: float) -> list[tuple[int, int]]:
+def _successions(trails: Sequence[Trail]) -> list[tuple[int, int]]:
     """Each trail with the last few that ended before it, so that time stays linear."""
     starts_s, ends_s = np.array([(t.start_s, t.end_s) for t in trails]).reshape(-1, 2).T
     by_end = np.argsort(ends_s)
-    firsts = np.searchsorted(ends_s[by_end], starts_s - longest_gap_s)
     stops = np.searchsorted(ends_s[by_end], np.minimum(starts_s + _HANDOVER_S, ends_s))
     return [
         (int(earlier), later)
-        for later, (first, stop) in enumerate(zip(firsts, stops, strict=True))
-        for earlier in by_end[max(first, stop - _REMEMBERED) : stop]
+        for later, stop in enumerate(stops)
+        for earlier in by_end[max(0, stop - _REMEMBERED) : stop]
         if starts_s[earlier] < starts_s[later]
     ]
 
 
-def _join(trails: Sequence[Trail], merit: Merit, longest_gap_s: float = np.inf) -> list[Trail]:
+def _join(trails: Sequence[Trail], merit: Merit) -> list[Trail]:
     """The joins with the most merit in all, which explain the trails by few objects."""
     merits = {}
-    for earlier, later in _successions(trails, longest_gap_s):
+    for earlier, later in _successions(trails):
         progress("Joining tracks", later, len(trails))
         if (worth := merit(trails[earlier], trails[later])) > 0:
             fleeting = min(len(trails[i].sighted) for i in (earlier, later)) == 1

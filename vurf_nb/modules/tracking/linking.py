@@ -9,11 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vurf_nb.models.detector import CONFIDENT
 from vurf_nb.modules.tracking import boxes as geometry
 from vurf_nb.modules.tracking.flow import beyond_parallax
-from vurf_nb.modules.tracking.scanning import Keyframe, Sighting
-from vurf_nb.modules.tracking.trail import Trail, kinship
+from vurf_nb.modules.tracking.scanning import SMALL_PX, Keyframe, Sighting
+from vurf_nb.modules.tracking.trail import LIKELY, Trail, kinship
 
 _LOOK_WEIGHT = 2
 _LEAST_AFFINITY = 0.35
@@ -56,14 +55,16 @@ class _Lead:
 
 def link(keyframes: Iterable[Keyframe]) -> Iterator[Trail]:
     """Each trail as it ends, unless all its sightings were weak."""
-    return (t for t in _linked(keyframes) if max(score for _, score in t.sighted) >= CONFIDENT)
+    for trail in _linked(keyframes):
+        if trail.sightings_from(1 if trail.longest_side < SMALL_PX else LIKELY):
+            yield trail
 
 
 def _linked(keyframes: Iterable[Keyframe]) -> Iterator[Trail]:
     leads: list[_Lead] = []
     for now in keyframes:
-        confident = [sighting for sighting in now.sightings if sighting.score >= CONFIDENT]
-        weak = [sighting for sighting in now.sightings if sighting.score < CONFIDENT]
+        confident = [sighting for sighting in now.sightings if sighting.certainty >= 1]
+        weak = [sighting for sighting in now.sightings if sighting.certainty < 1]
         new = _assign(leads, confident, now, _LEAST_AFFINITY)
         new += _assign(leads, weak, now, _LEAST_WEAK_AFFINITY)
         yield from (lead.trail for lead in leads if lead.keyframe is not now)

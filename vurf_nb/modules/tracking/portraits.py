@@ -68,9 +68,9 @@ def portrait(pixels: np.ndarray, box: np.ndarray) -> np.ndarray:
 
 def _best_times(trail: Trail) -> list[float]:
     """From each third of the trail, the keyframe where it is largest, surest and whole."""
-    times_s, scores = np.array(trail.sighted).T
+    times_s, certainties = np.array(trail.sighted).T
     boxes = trail.boxes_at(times_s)
     whole = [not geometry.edges_touched(box, trail.picture).any() for box in boxes]
-    merit = scores * np.sqrt(geometry.area(boxes)) * np.where(whole, 1, 0.7)
+    merit = certainties * np.sqrt(geometry.area(boxes)) * np.where(whole, 1, 0.7)
     parts = np.array_split(np.arange(len(times_s)), min(_CROPS_A_TRAIL, len(times_s)))
     return [float(times_s[part[merit[part].argmax()]]) for part in parts]

@@ -9,8 +9,9 @@ import numpy as np
 
 from vurf_nb.media.frames import size_of
 from vurf_nb.media.video import Video
-from vurf_nb.models.detector import Detection, Detector
+from vurf_nb.models.detector import Detection, Detector, SureScores, sure_scores_of
 from vurf_nb.modules.tracking import boxes as geometry
+from vurf_nb.modules.tracking import tiles
 from vurf_nb.modules.tracking.flow import movement
 from vurf_nb.modules.tracking.looks import look_of
 from vurf_nb.modules.tracking.skipping import SkippingDetector
@@ -18,22 +19,29 @@ from vurf_nb.modules.tracking.turning import TurningDetector
 from vurf_nb.modules.tracking.vocabulary import PERSON
 from vurf_nb.support.events import progress
 
-MAX_SIDE_PX = 854
+SMALL_PX = 96
+"""Most false boxes are smaller than this, so those must earn a track by their scores alone."""
+
+_BRIEF_S = 2  # Tiles triple the detector's work, which only a brief clip can afford.
 _FLOW_FPS = 12
-_LEAST_SCORE = 0.25
+_LEAST_CERTAINTY, _LEAST_CERTAINTY_IF_SMALL = 0.25, 0.7
 _MOST_SIGHTINGS = 100
-_DUPLICATE_IOU = 0.7
+_MOST_BYSTANDERS = 4
+_DUPLICATE_OVERLAP = 0.7
 _FAST_DISTANCE = 0.3
-_FAST_LEAST_SCORE = 0.9
 
 Duty = Literal["detect", "if fast", "flow"]
 
 
 @dataclass
 class Sighting:
-    """One object in one keyframe. `path` is its box there, and then where flow carries it."""
+    """One object in one keyframe. `path` is its box there, and then where flow carries it.
+
+    `certainty` is its score over the one from which its detector is sure, so 1 and up is sure.
+    """
 
     scores: dict[str, float]
+    certainty: float
     look: np.ndarray
     path: list[np.ndarray]
     own_shifts: list[np.ndarray] = field(default_factory=list)
@@ -41,10 +49,6 @@ class Sighting:
     @property
     def box(self) -> np.ndarray:
         return self.path[0]
-
-    @property
-    def score(self) -> float:
-        return min(1.0, sum(self.scores.values()))
 
 
 @dataclass
@@ -65,9 +69,10 @@ def scan(
     import cv2
 
     detect = SkippingDetector(TurningDetector(detector) if PERSON in asked else detector, labels)
-    schedule = _schedule(video, fps)
+    schedule, sure = _schedule(video, fps), sure_scores_of(detector)
+    closely = video.duration <= _BRIEF_S and tiles.is_worth_tiling(video.size)
     keyframe, before, pan, shot = None, np.empty(0), np.zeros(2), 0
-    frames = video.frames(list(schedule), MAX_SIDE_PX)
+    frames = video.frames(list(schedule), tiles.MAX_SIDE_PX)
     for (time_s, duty), frame in zip(schedule.items(), frames, strict=True):
         grey = cv2.cvtColor(frame.pixels, cv2.COLOR_RGB2GRAY)
         if keyframe:
@@ -78,8 +83,12 @@ def scan(
             if keyframe:
                 yield keyframe
             progress("Tracking", time_s - video.start_s, video.duration)
-            sightings = _sightings(frame.pixels, detect(frame.pixels))
-            keyframe = Keyframe([time_s], sightings, size_of(frame.pixels), pan, shot)
+            found, size = detect(frame.pixels), size_of(frame.pixels)
+            if closely:
+                (detailed,) = video.frames([time_s], tiles.DETAILED_SIDE_PX)
+                found = tiles.with_small_things(found, size, detailed.pixels, detector, labels)
+            sightings = _sightings(frame.pixels, found, asked, sure)
+            keyframe = Keyframe([time_s], sightings, size, pan, shot)
         before = grey
     if keyframe:
         yield keyframe
@@ -104,7 +113,7 @@ def _is_fast(keyframe: Keyframe, asked: Sequence[str]) -> bool:
     return any(
         np.isnan(s.own_shifts).any() or geometry.distance(s.box, s.path[-1]) > _FAST_DISTANCE
         for s in keyframe.sightings
-        if sum(s.scores.get(label, 0) for label in set(asked)) >= _FAST_LEAST_SCORE
+        if s.certainty >= 1 and max(s.scores, key=s.scores.__getitem__) in asked
     )
 
 
@@ -120,17 +129,30 @@ def _advance(
     return moved.camera_shift, moved.cut
 
 
-def _sightings(pixels: np.ndarray, detections: Sequence[Detection]) -> list[Sighting]:
-    """One for each object, surest first, with all the labels that its box was given."""
+def _sightings(
+    pixels: np.ndarray, detections: Sequence[Detection], asked: Sequence[str], sure: SureScores
+) -> list[Sighting]:
+    """One for each object, surest first, with all the labels that its box was given.
+
+    A few that have no asked label are kept, since they may be a sought object misread.
+    """
     scores_by_box: dict[tuple[float, ...], dict[str, float]] = {}
     for detection in sorted(detections, key=lambda one: one.score):
         scores_by_box.setdefault(tuple(detection.box), {})[detection.label] = detection.score
     kept: list[Sighting] = []
+    bystanders = 0
     for corners, scores in sorted(scores_by_box.items(), key=lambda row: -sum(row[1].values())):
         box = geometry.clipped(np.array(corners, float), size_of(pixels))
-        if sum(scores.values()) < _LEAST_SCORE or len(kept) == _MOST_SIGHTINGS:
-            break
+        is_small = geometry.extent(box).max() < SMALL_PX
+        certainty = min(1.0, sum(scores.values())) / (sure.small if is_small else sure.large)
+        if certainty < (_LEAST_CERTAINTY_IF_SMALL if is_small else _LEAST_CERTAINTY):
+            continue
+        bystanders += (is_bystander := scores.keys().isdisjoint(asked))
+        if is_bystander and bystanders > _MOST_BYSTANDERS:
+            continue
         rivals = np.array([s.box for s in kept if s.scores.keys() & scores.keys()]).reshape(-1, 4)
-        if (box[2:] > box[:2]).all() and not (geometry.iou(rivals, box) > _DUPLICATE_IOU).any():
-            kept.append(Sighting(scores, look_of(pixels, box), [box]))
-    return kept
+        # A sure box inside another is a thing in front of it. An unsure one is a part, or a group.
+        overlap = geometry.iou if certainty >= 1 else geometry.nesting
+        if (box[2:] > box[:2]).all() and not (overlap(rivals, box) > _DUPLICATE_OVERLAP).any():
+            kept.append(Sighting(scores, certainty, look_of(pixels, box), [box]))
+    return kept[:_MOST_SIGHTINGS]

@@ -13,6 +13,9 @@ from vurf_nb.modules.tracking.scanning import Keyframe, Sighting
 LONGEST_GAP_S = 1.5
 """An object that is unseen for longer than this is out of view, and gets no box."""
 
+LIKELY = 0.55
+"""The certainty from which a sighting is worth a second opinion."""
+
 _SPEED_WINDOW_S = 0.7
 _INSTANT_S = 1e-4
 
@@ -34,6 +37,8 @@ class Moment:
 @dataclass(eq=False)
 class Trail:
     """`rows` are a time and a box, in scanned pixels. `votes` sum its sightings' label scores.
+
+    `sighted` has each sighting's time and certainty.
 
     `travel` is how far it has moved over the ground, in its own widths and heights, and `reach`
     the farthest that has been. `exits_s` are the times when it left the picture, to come back.
@@ -74,6 +79,13 @@ class Trail:
     def look(self) -> np.ndarray:
         return unit(self.look_sum)
 
+    @property
+    def longest_side(self) -> float:
+        return float(geometry.extent(self.boxes).max())
+
+    def sightings_from(self, certainty: float) -> int:
+        return sum(own >= certainty for _, own in self.sighted)
+
     def score(self, labels: Collection[str]) -> float:
         """The detector's mean belief that it is one of `labels`."""
         return min(1.0, sum(self.votes[label] for label in labels) / len(self.sighted))
@@ -100,9 +112,9 @@ class Trail:
 
     def see(self, keyframe: Keyframe, sighting: Sighting) -> None:
         self.extend(np.array([[keyframe.times_s[0], *sighting.box]]))
-        self.sighted.append((keyframe.times_s[0], sighting.score))
+        self.sighted.append((keyframe.times_s[0], sighting.certainty))
         self.votes.update(sighting.scores)
-        self.look_sum = self.look_sum + sighting.score * sighting.look
+        self.look_sum = self.look_sum + sighting.certainty * sighting.look
         self.last = Moment(keyframe.shot, keyframe.pan)
 
     def move(self, shift: np.ndarray) -> None:

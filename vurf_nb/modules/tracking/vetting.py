@@ -4,14 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vurf_nb.models.detector import CONFIDENT
-from vurf_nb.modules.tracking import boxes as geometry
 from vurf_nb.modules.tracking.portraits import Portraits
-from vurf_nb.modules.tracking.trail import Trail
+from vurf_nb.modules.tracking.scanning import SMALL_PX
+from vurf_nb.modules.tracking.trail import LIKELY, Trail
 from vurf_nb.modules.tracking.vocabulary import PERSON
 from vurf_nb.support.events import note
 
-_SURE, _SURE_IF_TINY = 0.9, 0.95
 _SURE_SHARE = 0.7
 _POSSIBLE_SHARE = 0.05
 _LEGIBLE_PX = 48
@@ -19,8 +17,7 @@ _SCENERY = ("wall", "floor", "road", "tree", "building", "shadow", "furniture", 
 
 
 def _is_sure(trail: Trail, sightings: int) -> bool:
-    least = _SURE if _is_legible(trail) else _SURE_IF_TINY
-    return sum(score >= least for _, score in trail.sighted) >= sightings
+    return trail.sightings_from(1) >= sightings
 
 
 def of_class(
@@ -29,7 +26,8 @@ def of_class(
     """Where the detector wavers between labels, as from odd angles, the grounder has a say."""
     clear = [trail for trail in trails if trail.share(labels) >= _SURE_SHARE]
     mixed = [t for t in trails if _POSSIBLE_SHARE <= t.share(labels) < _SURE_SHARE]
-    legible = [t for t in mixed if _is_legible(t) and (_is_sure(t, sightings) or _lasts(t))]
+    lasting = [trail for trail in mixed if _is_sure(trail, sightings) or _lasts(trail)]
+    legible = [trail for trail in lasting if trail.longest_side >= _LEGIBLE_PX]
     portraits.of(legible)
 
     def wins(trail: Trail) -> bool:
@@ -48,7 +46,7 @@ def real(
     """Those that the detector is sure of, and faint but lasting ones that the grounder confirms."""
     sure = [trail for trail in trails if _is_sure(trail, sightings)]
     faint = [trail for trail in trails if not _is_sure(trail, sightings) and _lasts(trail)]
-    legible = [trail for trail in faint if _is_legible(trail)]
+    legible = [trail for trail in faint if trail.longest_side >= SMALL_PX]
     odds = portraits.log_odds(legible, _phrases(labels), _SCENERY) if legible else np.empty(0)
     confirmed = [trail for trail, chance in zip(legible, odds, strict=True) if chance > 0]
     if doubtful := len(faint) - len(confirmed):
@@ -62,8 +60,4 @@ def _phrases(labels: Sequence[str]) -> list[str]:
 
 
 def _lasts(trail: Trail) -> bool:
-    return sum(score >= CONFIDENT for _, score in trail.sighted) >= 3
-
-
-def _is_legible(trail: Trail) -> bool:
-    return bool(geometry.extent(trail.boxes).max() >= _LEGIBLE_PX)
+    return trail.sightings_from(LIKELY) >= 3

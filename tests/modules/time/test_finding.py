@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+
+import vurf_nb as vurf
+from tests.clips import ColourGrounder, colour_of, coloured
+from vurf_nb.modules.time.occurrences import candidates, joined
+from vurf_nb.support.codec import decode, encode
+
+CLIP = coloured(("red", 3.25), ("green", 6), ("red", 5), ("blue", 5.75))
+
+
+class FaintGrounder(ColourGrounder):
+    """Matches a colour to its name only faintly."""
+
+    def embed_images(self, images):
+        return self._unit(super().embed_texts([colour_of(image) for image in images]), 0)
+
+    def embed_texts(self, texts):
+        return self._unit(super().embed_texts(texts) * (1, 1, 1, 0), 16)
+
+    def _unit(self, rows, filler):
+        rows = np.column_stack([rows, np.full(len(rows), filler)])
+        return rows / np.linalg.norm(rows, axis=1, keepdims=True)
+
+
+def found(query, clip=CLIP, grounder=None):
+    session = vurf.Session(grounder=grounder or ColourGrounder())
+    events = session.run(f'E=FIND(VIDEO,"{query}")', clip).answer
+    return [pytest.approx((event.start_s, event.end_s), abs=0.26) for event in events]
+
+
+@pytest.mark.parametrize(
+    ("query", "spans"),
+    [
+        ("red", [(0, 3.25), (9.25, 14.25)]),
+        ("blue", [(14.25, 20)]),
+        ("a dog", []),
+        ("red is out of view", [(3.25, 9.25), (14.25, 20)]),
+    ],
+)
+def test_every_occurrence_is_found(query, spans):
+    assert found(query) == spans
+
+
+def test_what_lasts_all_through_is_one_event():
+    assert found("red", coloured(("red", 5))) == [(0, 5)]
+    assert found("blue is out of view", coloured(("red", 5))) == [(0, 5)]
+
+
+def test_a_faint_match_counts_in_one_shot_and_not_among_many():
+    assert found("green", coloured(("green", 4)), FaintGrounder()) == [(0, 4)]
+    many = coloured(*[("red", 2), ("green", 2), ("blue", 2)] * 3)
+    assert found("green", many, FaintGrounder()) == []
+
+
+@pytest.mark.parametrize(
+    ("options", "choice"), [(["at 2 s", "at 9 s"], 0), (["at 2 s", "it never happens"], 1)]
+)
+def test_a_faint_match_is_taken_if_the_options_presume_the_event(options, choice):
+    clip = coloured(("red", 2), ("green", 2), *[("blue", 2), ("red", 2)] * 4)
+    session = vurf.Session(grounder=FaintGrounder())
+    program = 'E=FIND(VIDEO,"green")\nA=TIME(E,"start")'
+    assert session.run(program, clip, options=options).choice == choice
+    assert not session.run(program, clip)["E"]
+
+
+@pytest.mark.parametrize(
+    ("leads", "cuts", "stretches"),
+    [
+        ("0009909900000", [], [(3, 8)]),
+        ("0099000099000", [], [(2, 4), (8, 10)]),
+        ("0009900004400", [], [(3, 5)]),
+        ("0000099900000", [4, 10], [(4, 10)]),
+        ("0009994444000", [6, 10], [(3, 6)]),
+    ],
+)
+def test_stretches_span_dips_and_end_at_cuts(leads, cuts, stretches):
+    shots = np.eye(3)[np.searchsorted(cuts, range(len(leads)), "right")]
+    whole = joined(candidates(np.array(list(leads), float) / 100, shots))
+    assert [(stretch.first, stretch.stop) for stretch in whole] == stretches
+
+
+def test_an_empty_query_is_refused():
+    with pytest.raises(vurf.VurfError, match="FIND needs an event"):
+        found("?")
+
+
+@pytest.mark.parametrize(
+    ("query", "said"),
+    [("red push-ups", "at least 2"), ("red jumping", "2"), ("he jumps", "0")],
+)
+def test_a_count_of_quick_moves_is_only_a_lower_bound(query, said):
+    program = f'E=FIND(VIDEO,"{query}")\nN=COUNT(E)'
+    run = vurf.Session(grounder=ColourGrounder()).run(program, CLIP)
+    assert str(run.answer) == said and bool(run.steps[1].notes) == ("least" in said)
+    assert repr(decode(encode(run.answer))) == said

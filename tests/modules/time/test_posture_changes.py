@@ -1,0 +1,85 @@
+import pytest
+
+import vurf_nb as vurf
+from tests.clips import ColourGrounder, coloured
+from tests.modules.posture.figures import person
+from tests.modules.tracking.scenes import Block, ColourDetector, scene
+from vurf_nb.modules.posture.spans import posture_spans
+from vurf_nb.modules.time import grounding
+from vurf_nb.modules.time.posture_changes import change_named, changes_in
+from vurf_nb.modules.time.vertical_motion import strongest_moments
+
+
+@pytest.mark.parametrize(
+    ("query", "who", "after"),
+    [
+        ("the man falls to the floor", "the man", "falling"),
+        ("The old lady fell over.", "the old lady", "falling"),
+        ("the fall", "person", "falling"),
+        ("sitting down", "person", "sitting"),
+        ("she sits down on the sofa for the last time", "she", "sitting"),
+        ("the boy gets up from the bed", "the boy", "standing"),
+        ("he is lying down", "he", "lying"),
+    ],
+)
+def test_a_change_of_posture_is_read(query, who, after):
+    change = change_named(query)
+    assert (change.who, change.after[0]) == (who, after)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "he falls asleep",
+        "she falls in love",
+        "he sits on a couch",
+        "he sits down and eats",
+        "a waterfall",
+        pytest.param("he falls" + " in" * 200 + " a b c d", id="many prepositions"),
+    ],
+)
+def test_other_events_are_left_to_the_grounder(query):
+    assert change_named(query) is None
+
+
+@pytest.mark.parametrize(("query", "middle_s"), [("he sits down", 2.5), ("he gets up", 6.5)])
+def test_sitting_down_is_told_from_getting_up(query, middle_s):
+    moments = [(0, "standing"), (2, "standing"), (3, "sitting"), (6, "sitting"), (7, "standing")]
+    spans = posture_spans(person(*moments, (9, "standing")))
+    (span,) = changes_in(spans, change_named(query))
+    assert sum(span) / 2 == pytest.approx(middle_s, abs=0.4)
+
+
+@pytest.mark.parametrize(("downwards", "time_s"), [(True, 2.25), (False, 5.25)])
+def test_the_strongest_moment_is_where_something_sinks_or_rises(downwards, time_s):
+    path = [(0, 20, 20), (2, 120, 20), (2.5, 120, 80), (5, 120, 80), (5.5, 120, 20), (7, 200, 20)]
+    clip = scene([Block("red", path, (40, 70))], 7)
+    assert next(strongest_moments(clip, downwards, 2))[0] == pytest.approx(time_s, abs=0.4)
+
+
+def ground(arguments):
+    session = vurf.Session(grounder=ColourGrounder(), detector=ColourDetector(blue="person"))
+    return session.run(f"S=GROUND(VIDEO,{arguments})", coloured(("red", 4), ("green", 4)))
+
+
+@pytest.mark.parametrize("query", ["he falls on the green", "the chair falls on the green"])
+def test_with_no_keypoints_the_grounder_decides(query):
+    found = ground(f'"{query}"').answer
+    assert (found.start_s, found.end_s) == pytest.approx((4, 8), abs=0.4)
+
+
+def test_of_two_changes_the_place_or_the_order_picks_one(monkeypatch):
+    monkeypatch.setattr(grounding, "times_of", lambda *_, **__: [(1, 2), (5, 6)])
+    run = ground('"he sits down on the green"')
+    assert run.answer.start_s == 5 and "also happens at 1.0 to 2.0 s" in run.all_notes[0]
+    assert ground('"he sits down on the green",occurrence="first"').answer.start_s == 1
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(
+    ("clip", "query", "start_s"),
+    [("room_05", "the man falls", 1.8), ("room_04", "he sits down on the bed", 6.6)],
+)
+def test_a_real_change_is_found_within_a_second(data, clip, query, start_s):
+    found = vurf.run(f'S=GROUND(VIDEO,"{query}")', data / "videos" / f"{clip}.mp4").answer
+    assert found.start_s == pytest.approx(start_s, abs=0.7) and found.duration < 2.5

@@ -1,0 +1,1 @@
+"""Modules that put a question to the vision-language model."""

@@ -1,0 +1,50 @@
+"""Questions about what is said."""
+
+import math
+import re
+from collections import Counter
+
+from vurf_nb.media.values.transcript import Transcript
+from vurf_nb.models.chat import LanguageModel
+from vurf_nb.modules.answering.asking import answer
+from vurf_nb.runtime.registry import module
+from vurf_nb.support.events import note
+from vurf_nb.support.options import words
+from vurf_nb.support.templates import render
+
+MAX_TRANSCRIPT_CHARACTERS = 6000
+_PASSAGE = re.compile(r"\S.{0,400}(?:\s|$)|\S{400}", re.DOTALL)
+
+
+@module(aliases=["ANALYZE"])
+def analyse(
+    *,
+    summary: str | None = None,
+    transcript: Transcript | str,
+    query: str,
+    options: list[str] | None = None,
+    model: LanguageModel,
+) -> str:
+    """Answer a question from what is said, and from a summary of what is seen if given."""
+    said = str(transcript).strip()
+    if not said:
+        note("The transcript is empty" + (", so only the summary is used." if summary else "."))
+        if not summary:
+            return "Nothing is said."
+    if len(said) > MAX_TRANSCRIPT_CHARACTERS:
+        note("The transcript is long, so the model read only the passages closest to the question.")
+        said = _closest_passages(said, " ".join([query, *map(str, options or ())]))
+    seen = [render("analyse_seen", summary=summary)] if summary else []
+    heard = [render("analyse_said", transcript=said)] if said else []
+    return answer(model, query, options, context="\n\n".join([*seen, *heard]))
+
+
+def _closest_passages(text: str, question: str) -> str:
+    """Those that share the rarest words with the question, in their own order."""
+    passages = _PASSAGE.findall(text)
+    shared = [set(words(passage)) & set(words(question)) for passage in passages]
+    spread = Counter(word for found in shared for word in found)
+    scores = [sum(math.log(len(passages) / spread[word]) for word in found) for found in shared]
+    ranked = sorted(range(len(passages)), key=lambda index: -scores[index])
+    kept = sorted(ranked[: MAX_TRANSCRIPT_CHARACTERS // max(map(len, passages))])
+    return " ... ".join(passages[index].strip() for index in kept)

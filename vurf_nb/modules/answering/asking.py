@@ -1,0 +1,102 @@
+"""Putting a question to a chat model: open, yes or no, or among options."""
+
+import re
+import time
+from collections.abc import Sequence
+
+import numpy as np
+
+from vurf_nb.media.values.evidence import OptionScores
+from vurf_nb.models.chat import (
+    ChatModel,
+    Constraint,
+    Grammar,
+    Message,
+    OneOf,
+    Reply,
+    Scorer,
+    converse,
+    is_small,
+    model_name,
+)
+from vurf_nb.modules.answering.guesses import without_guesses
+from vurf_nb.support.events import ModelCall, attach, emit, note
+from vurf_nb.support.options import checked_options, lettered, letters, match_reply, words
+from vurf_nb.support.templates import render
+
+MAX_ANSWER_TOKENS = 64
+
+_CLOSE_CALL = 0.1
+_YES_OR_NO = ("yes", "no")
+_POLAR = re.compile(
+    r"(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should)\s"
+    r"(?!you (?:tell|say|know|describe|name|list|count|explain|read)\b)(?!.*\bor\b)[^?]*\??",
+    re.I,
+)
+# A small model does not stop by itself, and what it adds to its first sentence is mostly invented.
+_ONE_SENTENCE = Grammar(r"start: /([^.\n]|[0-9]\.[0-9])+\.?/")
+
+
+def answer(
+    model: ChatModel,
+    question: str,
+    options: Sequence[str] | None = None,
+    images: Sequence[np.ndarray] = (),
+    context: str = "",
+) -> str:
+    """The model's answer: with options, the text of the one it picks. `context` goes first."""
+
+    def ask(template: str, constraint: Constraint, **values: str) -> Reply:
+        prompt = f"{context}\n\n{render(template, question=question, **values)}".strip()
+        messages = [Message("user", prompt, images)]
+        return converse(model, messages, max_tokens=MAX_ANSWER_TOKENS, constraint=constraint)
+
+    if listed := checked_options(options):
+        if context and not len(images) and isinstance(model, Scorer) and is_small(model):
+            reply = _most_supported(model, context, question, listed)
+            return _chosen(reply, listed, listed.index(reply.text))
+        reply = ask("answer_options", OneOf(letters(listed)), options=lettered(listed))
+        return _chosen(reply, listed, match_reply(reply.text, listed))
+    if _POLAR.fullmatch(question.strip()):
+        reply = ask("answer_yes_or_no", OneOf(_YES_OR_NO))
+        first = "".join(words(reply.text)[:1])
+        return _chosen(reply, _YES_OR_NO, _YES_OR_NO.index(first) if first in _YES_OR_NO else None)
+    # Asked for a bare answer, a small model guesses a verb. Asked to describe, it looks.
+    reply = ask("answer_seen" if len(images) else "answer_open", _ONE_SENTENCE)
+    if reply.truncated:
+        note(f"The answer was cut off at {MAX_ANSWER_TOKENS} tokens.")
+    if not reply.text.strip():
+        note("The model gave an empty answer.")
+    # A character may be split between tokens, which then do not spell the reply.
+    is_spelt = "".join(token.text for token in reply.tokens).strip() == reply.text != ""
+    if len(images) and is_small(model) and is_spelt:
+        return without_guesses(reply.tokens)
+    return reply.text.strip()
+
+
+def _most_supported(model: Scorer, context: str, question: str, options: tuple[str, ...]) -> Reply:
+    """The option that `context` makes likelier by the most.
+
+    Given text alone, a small model picks letters at about chance, though it can complete an answer
+    from what it read. Dividing by the likelihood without the context takes out its liking for
+    short and common words (Holtzman et al., 2021).
+    """
+    started, prompt = time.perf_counter(), f"{context}\n\n{question}"
+    replies = [option[0].upper() + option[1:] for option in options]
+    informed, blind = (model.log_likelihoods(asked, replies) for asked in (prompt, question))
+    gains = np.subtract(informed, blind)
+    chances, best = np.exp(gains - np.logaddexp.reduce(gains)), options[int(gains.argmax())]
+    emit(ModelCall(model_name(model), prompt, best, time.perf_counter() - started))
+    return Reply(best, probabilities=tuple(chances.tolist()))
+
+
+def _chosen(reply: Reply, options: tuple[str, ...], index: int | None) -> str:
+    if reply.probabilities:
+        attach(OptionScores(options, reply.probabilities))
+        second, first = sorted(reply.probabilities)[-2:]
+        if first - second < _CLOSE_CALL:
+            note(f"A close call: the two likeliest answers have {first:.0%} and {second:.0%}.")
+    if index is None:
+        note("The model's reply is none of the options, so the question is unanswered.")
+        return reply.text.strip()
+    return options[index]

@@ -1,0 +1,56 @@
+"""Questions about what is seen."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+
+from vurf_nb.media.values.evidence import FramesSeen
+from vurf_nb.media.video import Video
+from vurf_nb.models.chat import VisionLanguageModel
+from vurf_nb.models.detector import Detector
+from vurf_nb.models.grounder import Grounder
+from vurf_nb.modules.answering.asking import answer
+from vurf_nb.modules.answering.premises import require_subject
+from vurf_nb.runtime.definition import Setting
+from vurf_nb.runtime.registry import module
+from vurf_nb.support.events import attach
+
+FRAME_SIDE = 512
+_FULL_BUDGET_S, _SMALLEST_SHARE = 8.0, 5 / 8
+
+FrameBudget = Annotated[int, Setting("vqa_frames")]
+
+
+@module
+def vqa(
+    video: Video,
+    question: str,
+    options: list[str] | None = None,
+    *,
+    model: VisionLanguageModel,
+    frames: FrameBudget,
+    detector: Detector,
+    grounder: Grounder,
+) -> str:
+    """Answer a question about the video.
+
+    The answer is one sentence, or "yes" or "no" for such a question, or one of the `options`. If
+    the thing that it asks about is not in the video, the answer says so. A small model's guesses
+    are left out, or begin with "Perhaps".
+    """
+    require_subject(video, question, options, model, detector, grounder)
+    return answer(model, question, options, look_at(video, frames_for(video, frames)))
+
+
+def frames_for(video: Video, budget: int) -> int:
+    """Frames a moment apart add time and little else, so a short clip gets part of the budget."""
+    share = min(1.0, max(_SMALLEST_SHARE, (video.duration + 1) / _FULL_BUDGET_S))
+    return math.ceil(budget * share)
+
+
+def look_at(video: Video, count: int) -> list[np.ndarray]:
+    """At most `count` frames spread over `video`, recorded as the step's evidence."""
+    times_s = tuple(video.sample_times(count))
+    attach(FramesSeen(video, times_s))
+    return [frame.pixels for frame in video.frames(times_s, FRAME_SIDE)]

@@ -1,0 +1,38 @@
+"""MUTE."""
+
+from dataclasses import replace
+
+from vurf_nb.errors import VurfError
+from vurf_nb.media.editing.drawing import Captions
+from vurf_nb.media.values.events import Events
+from vurf_nb.media.values.interval import Interval
+from vurf_nb.media.values.tracks import Tracks
+from vurf_nb.media.video import Video
+from vurf_nb.modules.editing.parts import Span, spans_of
+from vurf_nb.modules.speech.silences import inner_clips, outside
+from vurf_nb.runtime.registry import module
+from vurf_nb.support.events import note
+
+
+@module
+def mute(video: Video, events: Events | Interval | Tracks | Video | None = None) -> Video:
+    """A clip without sound. With `events`, it is silent only during those.
+
+    They may also be an interval, tracks, or a part that TRIM made. Captions of what is said
+    meanwhile go too.
+    """
+    if not video.source.audio_tracks:
+        note(f"{video.name} has no sound to mute.")
+    if events is None:
+        return video._edited(mute=True)
+    spans = [(start_s, end_s) for start_s, end_s in spans_of(video, events) if end_s > start_s]
+    if not spans:
+        raise VurfError("These events are instants, with no time to mute. TRIM a part instead.")
+    if any(clip._edits.captions for clip, _ in inner_clips(video)):
+        raise VurfError("The captions in this clip would show the muted words. MUTE before DRAW.")
+    captions = tuple(_without(each, spans) for each in video._edits.captions)
+    return video._edited(silences=(*video._edits.silences, *spans), captions=captions)
+
+
+def _without(captions: Captions, spans: list[Span]) -> Captions:
+    return replace(captions, cues=tuple(outside(captions.cues, spans)))

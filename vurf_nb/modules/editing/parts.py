@@ -1,0 +1,32 @@
+"""The time that events, an interval, tracks or a trimmed part take up in a clip."""
+
+from vurf_nb.errors import VurfError
+from vurf_nb.media.values.events import Events
+from vurf_nb.media.values.interval import Interval
+from vurf_nb.media.values.tracks import Tracks
+from vurf_nb.media.video import Video
+from vurf_nb.modules.editing.placing import placed_spans
+from vurf_nb.modules.time.spells import as_events, spans_in
+from vurf_nb.support.absence import NotInVideoError
+
+Span = tuple[float, float]
+
+
+def spans_of(video: Video, found: Events | Interval | Tracks | Video) -> list[Span]:
+    """At least one, in the source's time, in order and disjoint."""
+    if isinstance(found, Video):
+        if not (spans := placed_spans(found, video.source)):
+            raise VurfError(f"The part ({found}) is other footage than {video.name}.")
+        found = Events(spans)
+    if not (events := as_events(found)):
+        raise NotInVideoError.of(events.query)
+    if not (spans := spans_in(video, events)):
+        raise outside(video, *video.locate(events[0]))
+    return spans
+
+
+def outside(video: Video, start_s: float, end_s: float) -> VurfError:
+    return VurfError(
+        f"The interval, {start_s:.1f} s to {end_s:.1f} s, lies outside the clip, which runs "
+        f"from {video.start_s:.1f} s to {video.end_s:.1f} s."
+    )

@@ -1,0 +1,125 @@
+"""The cover for a clip. It is found in the footage that the clip is made of, at its true speed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vurf_nb.media.placement import Showing, footage
+from vurf_nb.media.values.cover import Cover, Doubt
+from vurf_nb.media.values.events import Events
+from vurf_nb.media.values.tracks import Reach, Track, Tracks
+from vurf_nb.media.video import Video
+from vurf_nb.models.detector import Detector
+from vurf_nb.modules.editing.placing import placed_spans, placed_tracks, searched_clip
+from vurf_nb.modules.hiding.covering import Targets, cover_rows
+from vurf_nb.modules.hiding.keeping import without_kept
+from vurf_nb.modules.hiding.searching import Searcher
+from vurf_nb.modules.hiding.sweep import around
+from vurf_nb.modules.tracking.faces import face_tracks
+from vurf_nb.modules.tracking.heads import HeadFinder
+
+_MOST_DOUBTS, _DOUBTS_APART_S = 8, 0.5
+
+
+@dataclass(frozen=True)
+class Caution:
+    """The least score that counts, and how long a thing is covered before and after it is seen."""
+
+    least_score: float
+    hold_s: float
+    whole_frames: bool = False
+
+
+HIDING = Caution(least_score=0.1, hold_s=1.0)
+REMOVING = Caution(least_score=0.4, hold_s=0.5, whole_frames=True)
+"""A false alarm costs a whole frame here, and not a small box."""
+
+
+@dataclass(frozen=True)
+class Coverer:
+    """`fps` is TRACK's. With no `detector`, the cover rests on the tracks alone."""
+
+    detector: Detector | None
+    heads: HeadFinder | None
+    fps: float
+    caution: Caution
+
+    def cover(self, video: Video, tracks: Tracks, keep: Tracks | None = None) -> Cover:
+        """Of the time in which the tracks were sought."""
+        rows, doubts = [np.empty((0, 6))], []
+        for clip, showing in self._stretches(video, tracks):
+            searcher = self._searcher(clip, tracks)
+            targets = self._targets(clip, tracks, keep)
+            own, unsure = cover_rows(clip, targets, searcher, self.fps, self.caution.hold_s)
+            rows.append(_outer_rows(own, showing, clip))
+            doubts += [
+                (weight, replace(doubt, time_s=showing.outer_span(doubt.time_s, np.inf)[0]))
+                for weight, doubt in unsure
+                if showing.start_s <= doubt.time_s < showing.end_s
+            ]
+        table = np.vstack(rows)
+        table = table[table[:, 0].argsort()]
+        spans_s, boxes = table[:, :2], table[:, 2:].astype(np.float32)
+        return Cover(tracks.query, video.source.key, spans_s, boxes, _likeliest(doubts))
+
+    def _stretches(self, video: Video, tracks: Tracks) -> Iterator[tuple[Video, Showing]]:
+        """Each with some time on either side, since what is seen there reaches into it."""
+        searched, hold_s = searched_clip(tracks, video), self.caution.hold_s
+        for showing in footage(video.source, video.start_s, video.end_s):
+            for span in Events(placed_spans(searched, showing.source)).merged():
+                if min(span.end_s, showing.end_s) - max(span.start_s, showing.start_s) > 1e-3:
+                    clip = Video(showing.source).window(span.start_s, span.end_s)
+                    yield clip.window(showing.start_s - hold_s, showing.end_s + hold_s), showing
+
+    def _searcher(self, clip: Video, tracks: Tracks) -> Searcher | None:
+        if not (self.detector and tracks.search):
+            return None
+        heads, least = self.heads if tracks.search.faces else None, self.caution.least_score
+        return Searcher(
+            self.detector, tracks.search.labels, clip.size, least, heads, self.caution.whole_frames
+        )
+
+    def _targets(self, clip: Video, tracks: Tracks, keep: Tracks | None) -> Targets:
+        hidden = _seen_on(clip, tracks)
+        excluded = _seen_on(clip, replace(tracks, tracks=tuple(tracks.left_out())))
+        if keep:
+            kept = _seen_on(clip, keep)
+            if self.heads and tracks.search and tracks.search.faces:
+                kept = face_tracks(clip, kept, self.heads, strays=False)
+            labels = {track.label for track in hidden}
+            hidden = without_kept(hidden, kept)
+            excluded += [track for track in kept if track.label in labels]
+        return Targets(hidden, excluded, _reach(tracks))
+
+
+def _seen_on(clip: Video, tracks: Tracks) -> list[Track]:
+    placed = placed_tracks(tracks, clip.source)
+    return [t for t in placed if t.times_s[0] <= clip.end_s and t.times_s[-1] >= clip.start_s]
+
+
+def _reach(tracks: Tracks) -> Reach:
+    search = tracks.search
+    if not search or search.query != tracks.query or (len(tracks) == 1 and tracks.left_out()):
+        return "tracks"
+    return search.reach
+
+
+def _outer_rows(rows: np.ndarray, showing: Showing, clip: Video) -> np.ndarray:
+    start_s, end_s = max(showing.start_s, clip.start_s), min(showing.end_s, clip.end_s)
+    rows = rows[(rows[:, 1] > start_s) & (rows[:, 0] < end_s)]
+    times_s, corners = rows[:, :2].clip(start_s, end_s), rows[:, 2:].reshape(-1, 2, 2)
+    ends = (showing.outer_points(at_s, corners, clip=True).reshape(-1, 4) for at_s in times_s.T)
+    boxes = around(*ends)
+    shown = (boxes[:, 2:] > boxes[:, :2]).all(axis=1)
+    spans_s = showing.outer_times(times_s) + np.array([-1, 1]) * showing.slack_s
+    return np.hstack([spans_s, boxes])[shown]
+
+
+def _likeliest(doubts: Sequence[tuple[float, Doubt]]) -> tuple[Doubt, ...]:
+    kept: list[Doubt] = []
+    for _, doubt in sorted(doubts, key=lambda weighed: -weighed[0]):
+        apart = all(abs(doubt.time_s - other.time_s) >= _DOUBTS_APART_S for other in kept)
+        if apart and len(kept) < _MOST_DOUBTS:
+            kept.append(doubt)
+    return tuple(kept)

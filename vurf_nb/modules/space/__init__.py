@@ -1,0 +1,1 @@
+"""Modules that measure where things are and how they move: INSIDE, CROSSING and MOTION."""

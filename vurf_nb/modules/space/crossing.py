@@ -1,0 +1,126 @@
+"""CROSSING: each time that a track passes a line."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from vurf_nb.errors import VurfError
+from vurf_nb.media.values.events import Event, Events
+from vurf_nb.media.values.regions import Line
+from vurf_nb.media.values.tracks import Track, Tracks
+from vurf_nb.media.video import Video
+from vurf_nb.modules.space import borders
+from vurf_nb.modules.space.paths import JUMP_S, Part, clip_of, cut_off, displayed, point_of
+from vurf_nb.modules.space.road import is_road, road_crossings
+from vurf_nb.modules.tracking.vocabulary import PERSON
+from vurf_nb.runtime.registry import module
+from vurf_nb.support.directions import Direction, direction_in
+from vurf_nb.support.events import attach, note
+
+_WAYS = {
+    Direction.LEFT: (-1, 0),
+    Direction.RIGHT: (1, 0),
+    Direction.UP: (0, -1),
+    Direction.DOWN: (0, 1),
+}
+_EITHER_WAY = {"", "any", "both", "either", "all"}
+_LEAST_SLANT = 0.1
+_LONGEST_HIDING_S = 3.0
+
+
+@module
+def crossing(
+    track: Tracks,
+    line: Line | str | list[float] = "middle",
+    direction: str = "any",
+    part: Part = "centre",
+) -> Events:
+    """Each crossing of a line, with the track's id and its way: left, right, up or down.
+
+    The line is a name, such as "middle", "horizontal middle" or "x=0.3", or its two ends in
+    fractions of the frame, as "0.2,0.9 0.6,0.5". `direction` keeps the crossings that go one way.
+    Lingering on the line is no crossing. `part="feet"` suits a line on the ground. The line
+    "road" is the lane straight ahead of the camera, which may be driving along it.
+    """
+    video, wanted = clip_of(track), _wanted(direction)
+    going = f", going {wanted}" if wanted else ""
+    if is_road(line):
+        if wanted in (Direction.UP, Direction.DOWN):
+            raise VurfError('The road ahead is crossed "left" or "right". Draw any other line.')
+        attach(Line.of("middle"))
+        note("The road is taken to run straight ahead of the camera. If it does not, draw it.")
+        across = (event for one in track for event in road_crossings(one, video))
+        kept = [event for event in across if wanted in (None, event.label)]
+        return Events(kept, f"{track.query} crossing the road{going}", track.source)
+    placed = Line.of(line, horizontal=wanted in (Direction.UP, Direction.DOWN))
+    attach(placed)
+    start, end = np.multiply(placed.points, video.size)
+    normal = np.array([end[1] - start[1], start[0] - end[0]]) / np.linalg.norm(end - start)
+    axis = int(np.abs(normal if wanted is None else _WAYS[wanted]).argmax())
+    names = list(_WAYS)[2 * axis : 2 * axis + 2]
+    if abs(normal[axis]) < _LEAST_SLANT:
+        others = " or ".join(f'"{way}"' for way in _WAYS if way not in names)
+        raise VurfError(f"Going {wanted} runs along the line {placed}. It is crossed {others}.")
+    normal *= np.sign(normal[axis])
+
+    def crossings(of_part: Part) -> list[Event]:
+        return [
+            Event(time_s, time_s, label=names[onwards].value, track_id=one.id)
+            for one in track
+            for time_s, onwards in _passes(one, video, of_part, start, end, normal)
+            if wanted in (None, names[onwards])
+        ]
+
+    found = crossings(part)
+    is_named = isinstance(line, str) and any(map(str.isalpha, line))
+    may_be_on_ground = part == "centre" and not is_named and any(t.label == PERSON for t in track)
+    if may_be_on_ground and (on_foot := len(crossings("feet"))) != len(found):
+        note(
+            f"People's centres cross the line {len(found)} times, and their feet {on_foot} times. "
+            'If it lies on the ground, add part="feet".'
+        )
+    return Events(found, f"{track.query} crossing the line{going}", track.source)
+
+
+def _wanted(direction: str) -> Direction | None:
+    if direction.strip().casefold() in _EITHER_WAY:
+        return None
+    if (way := direction_in(direction)) not in _WAYS:
+        raise VurfError(
+            f'A line is crossed "left", "right", "up" or "down" in the picture, or "any" way, not '
+            f"{direction!r}. For entering a region, use INSIDE and WHEN."
+        )
+    return way
+
+
+def _passes(
+    track: Track, video: Video, part: Part, start: np.ndarray, end: np.ndarray, normal: np.ndarray
+) -> Iterator[tuple[float, bool]]:
+    """The time of each crossing, and whether it goes the way of `normal`."""
+    for times_s, boxes in _unbroken(track, video):
+        points = point_of(boxes, part) - start
+        depths = points @ normal / borders.margins(boxes, video.size)
+        along = points @ (end - start) / np.sum((end - start) ** 2)
+        sides = borders.settled_sides(depths)
+        for row in np.flatnonzero(np.diff(sides)).tolist():
+            at = row + borders.share_before_border(depths, row)
+            time_s, place = (np.interp(at, range(len(depths)), v) for v in (times_s, along))
+            if -1e-6 <= place <= 1 + 1e-6:
+                yield round(float(time_s), 3), bool(sides[row + 1])
+
+
+def _unbroken(track: Track, video: Video) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Times and displayed boxes. A path goes on behind a pillar, not off screen or over a cut."""
+    rows = np.flatnonzero(np.isfinite(track.boxes[:, 0]))
+    if not len(rows):
+        return
+    times_s = track.times_s[rows]
+    boxes = displayed(track.boxes[rows], times_s, video)
+    touched, steps_s = cut_off(boxes, video), np.diff(times_s)
+    # Only a side that it was not always touching, as a near person's feet do, shows that it left.
+    at_edge = (touched & ~touched.all(0)).any(-1)
+    left_view = at_edge[:-1] | at_edge[1:] | (steps_s > _LONGEST_HIDING_S)
+    moved = np.linalg.norm(np.diff(point_of(boxes, "centre"), axis=0), axis=1)
+    jumped = (steps_s < JUMP_S) & (moved > borders.margins(boxes[1:], video.size))
+    breaks = np.flatnonzero(((np.diff(rows) > 1) & left_view) | jumped) + 1
+    yield from zip(np.split(times_s, breaks), np.split(boxes, breaks), strict=True)

@@ -1,0 +1,192 @@
+"""WHEN, GAPS, OVERLAP, PICK and TIME: making events from other results, and measuring them."""
+
+import re
+from dataclasses import replace
+from typing import Literal, TypeVar
+
+from vurf_nb.errors import VurfError
+from vurf_nb.media.values.events import Event, Events
+from vurf_nb.media.values.interval import Interval
+from vurf_nb.media.values.poses import Poses
+from vurf_nb.media.values.tracks import Track, Tracks
+from vurf_nb.media.values.transcript import Transcript
+from vurf_nb.media.video import Video
+from vurf_nb.models.grounder import Grounder
+from vurf_nb.modules.space.motion import moving_spans
+from vurf_nb.modules.space.paths import clip_of
+from vurf_nb.modules.space.ranking import ranked
+from vurf_nb.modules.time import spells
+from vurf_nb.modules.time.finding import search
+from vurf_nb.runtime.registry import module
+from vurf_nb.support.absence import NotInVideoError
+from vurf_nb.support.events import note
+from vurf_nb.support.quantities import SECONDS, Quantity, seconds
+
+Timed = Events | Interval | Tracks
+Several = TypeVar("Several", Events, Tracks)
+Order = Literal["time", "duration", "size", "nearness", "speed", "left", "right", "top", "bottom"]
+
+_STATES = {
+    "moving": r"mov\w+|in motion|driv\w+",
+    "still": r"(?:stand\w* )?still|stop\w*|wait\w*|parked|stationary|not moving|at rest",
+    "entering": r"enter\w*|arriv\w+|appear\w*|com\w+(?: in)?",
+    "leaving": r"leav\w+|exit\w*|disappear\w*|go\w* out",
+}
+
+
+@module
+def when(
+    of: Tracks | Poses | Transcript | Events | Video,
+    label: str | None = None,
+    *,
+    grounder: Grounder,
+) -> Events:
+    """When tracks are in view, a posture holds or words are spoken.
+
+    `label` picks the posture, such as "sitting", or the words. Of tracks it picks "entering",
+    "leaving", "moving", "still" or a class, and of events those with that label. Of a video, it
+    is when the camera is "moving" or "still". Each event has its track's id. A thing that the
+    detector does not know is searched for as by FIND.
+    """
+    label = (label or "").strip()
+    if isinstance(of, Poses):
+        return spells.in_posture(of, label)
+    if isinstance(of, Transcript):
+        return spells.spoken(of, label)
+    if isinstance(of, Events):
+        return spells.labelled(of, label)
+    state = next((s for s, said in _STATES.items() if re.fullmatch(said, label, re.I)), None)
+    if state in ("moving", "still"):
+        return moving_spans(of, state == "moving")
+    if isinstance(of, Video):
+        raise VurfError(
+            'Of a video, WHEN tells when the camera is "moving" or "still". For anything else, '
+            "use FIND."
+        )
+    if label and not state:
+        return _of_class(of, label)
+    if of.model_answer is not None and of.video:
+        note(f"The detector does not know {of.query!r}, so the grounder searched for it instead.")
+        visits = search(of.video, of.query, grounder)
+    else:
+        visits = spells.in_view(of)
+    return (
+        spells.ends_of(visits, clip_of(replace(of, model_answer=None)), state) if state else visits
+    )
+
+
+def _of_class(tracks: Tracks, label: str) -> Events:
+    classes = sorted({one.label.casefold() for one in tracks})
+    if tracks and label.casefold() not in classes:
+        raise VurfError(
+            f"These tracks have no label {label!r}. Use {', '.join(map(repr, _STATES))} or a "
+            f"class ({', '.join(classes)}). For a posture, give WHEN the result of POSE."
+        )
+    return spells.labelled(spells.in_view(tracks), label)
+
+
+@module
+def gaps(video: Video, events: Timed) -> Events:
+    """The rest of the video: each stretch before, between and after the events."""
+    given = spells.as_events(events)
+    rest = spells.rest_of(video, given)
+    query = f"time without {given.query or 'the events'}"
+    swapped = {"in_view": given.out_of_view, "out_of_view": given.in_view}
+    return Events(rest, query, video.source.key, (), **swapped)
+
+
+@module
+def overlap(first: Timed, second: Timed, same_track: bool = False) -> Events:
+    """Where both hold: the parts of the first events that fall within the second.
+
+    They keep the labels and track ids of the first, or of the second if only those have ids. With
+    `same_track`, both must hold for one and the same track.
+    """
+    kept, within = spells.as_events(first), spells.as_events(second)
+    if None not in (kept.source, within.source) and kept.source != within.source:
+        raise VurfError("OVERLAP needs events from one video, but these are from two.")
+    if same_track and any(event.track_id is None for event in (*kept, *within)):
+        raise VurfError("same_track needs events that come from tracks. Leave it out.")
+    query = " during ".join(filter(None, [kept.query, within.query]))
+    if _specificity(within) > _specificity(kept):
+        kept, within = within, kept
+    ids = {event.track_id if same_track else None for event in kept}
+    spans = {
+        id: Events(other for other in within if id is None or other.track_id == id).merged()
+        for id in ids
+    }
+    parts = [
+        replace(event, start_s=start_s, end_s=end_s)
+        for event in kept
+        for span in spans[event.track_id if same_track else None]
+        for start_s, end_s in [(max(event.start_s, span.start_s), min(event.end_s, span.end_s))]
+        if start_s < end_s or (start_s == end_s and not (event.duration and span.duration))
+    ]
+    return Events(parts, query, kept.source or within.source)
+
+
+def _specificity(events: Events) -> tuple[bool, bool]:
+    """Instants, and then events of tracks, are the ones that a count should be of."""
+    instants = bool(events) and not any(event.duration for event in events)
+    return instants, any(event.track_id is not None for event in events)
+
+
+@module
+def pick(of: Several, n: int = 1, by: Order = "time") -> Several:
+    """The nth event or track in order of time; -1 is the last.
+
+    `by` orders them otherwise: the longest, largest, nearest or fastest comes first, or the one
+    farthest to the side that is named. Events have only a time and a duration, which is their
+    size. If there are fewer than n, the result is empty.
+    """
+    if n == 0:
+        raise VurfError("n counts from 1, which is the first, or from -1, which is the last.")
+    place = slice(n - 1, n) if n > 0 else slice(n, n + 1 or None)
+    query = of.query
+    if 0 < len(of) < abs(n):
+        query = f"{query or 'event'} number {abs(n)}"
+        note(f"There {'is' if len(of) == 1 else 'are'} only {len(of)} to pick from.")
+    if isinstance(of, Events):
+        return Events(_ordered_events(of, by)[place], query, of.source)
+    return replace(of, query=query, tracks=tuple(_ordered_tracks(of, by)[place]))
+
+
+def _ordered_tracks(tracks: Tracks, by: Order) -> list[Track]:
+    in_view = spells.in_view(tracks)
+    own = {one.id: Events(e for e in in_view if e.track_id == one.id) for one in tracks}
+    seen = [one for one in tracks if own[one.id]]
+    if by == "time":
+        return sorted(seen, key=lambda one: own[one.id][0].start_s)
+    if by == "duration":
+        return sorted(seen, key=lambda one: -_total_s(own[one.id]))
+    return ranked(replace(tracks, tracks=tuple(seen)), by)
+
+
+def _ordered_events(events: Events, by: str) -> list[Event]:
+    if by not in ("time", "duration", "size"):
+        raise VurfError(f'Events have no {by}. Use by="time" or "duration", or PICK from tracks.')
+    return list(events) if by == "time" else sorted(events, key=lambda event: -event.duration)
+
+
+@module(name="TIME")
+def measure_time(
+    of: Video | Timed, measure: Literal["start", "end", "duration"] = "duration"
+) -> float:
+    """Seconds: the start, end or duration of a video, an interval, events or tracks.
+
+    Of several, it is the first start, the last end, or the time that at least one of them covers.
+    Times count from the start of the whole video, however it was trimmed.
+    """
+    events = Events([(of.start_s, of.end_s)]) if isinstance(of, Video) else spells.as_events(of)
+    if not events:
+        absence = NotInVideoError.of(events.query)
+        if measure == "duration":
+            return Quantity(0, SECONDS, absence=str(absence))
+        raise absence
+    if measure == "duration":
+        return seconds(_total_s(events))
+    return seconds(events[0].start_s if measure == "start" else events.merged()[-1].end_s)
+
+
+def _total_s(events: Events) -> float:
+    return sum(span.duration for span in events.merged())

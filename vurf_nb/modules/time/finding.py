@@ -1,0 +1,96 @@
+"""FIND: every occurrence of an event, or none."""
+
+import re
+from typing import Annotated
+
+import numpy as np
+
+from vurf_nb.errors import VurfError
+from vurf_nb.media.values.events import Events
+from vurf_nb.media.values.interval import Interval
+from vurf_nb.media.video import Video
+from vurf_nb.models.detector import Detector
+from vurf_nb.models.features.frames import scan_times
+from vurf_nb.models.grounder import Grounder
+from vurf_nb.models.pose import PoseModel
+from vurf_nb.modules.posture import pose
+from vurf_nb.modules.posture.labelling import postures_meant
+from vurf_nb.modules.time import spells
+from vurf_nb.modules.time.grounding import sought_in
+from vurf_nb.modules.time.occurrences import Stretch, candidates, is_cut, joined
+from vurf_nb.modules.time.presence import NEAR, SURE, Matches
+from vurf_nb.runtime.definition import Setting
+from vurf_nb.runtime.registry import module
+from vurf_nb.support.events import attach, note
+
+_FINE_STEP_S = 0.5
+_SOMEONE = re.compile(
+    r"^(?:(?:the|an?) )?(?:(?:some|any)(?:one|body)|people|(?:wo)?man|boy|girl|child|lady) ", re.I
+)
+
+
+@module
+def find(
+    video: Video,
+    query: str,
+    *,
+    grounder: Grounder,
+    detector: Detector,
+    pose_model: PoseModel,
+    fps: Annotated[float, Setting("track_fps")],
+) -> Events:
+    """Every occurrence of the event `query`, and none if it does not happen.
+
+    A query that only names a posture, such as "the man falls", is read from body keypoints.
+    """
+    if not any(letter.isalnum() for letter in query):
+        raise VurfError(f'FIND needs an event, such as "a door opens", not {query!r}.')
+    posture = _SOMEONE.sub("", query.strip())
+    if len(postures_meant(posture)) == 1:
+        poses = pose(video, model=pose_model, detector=detector, grounder=grounder, fps=fps)
+        if poses.people:
+            return Events(spells.in_posture(poses, posture), query, video.source.key)
+    return search(video, query, grounder)
+
+
+def search(video: Video, query: str, grounder: Grounder) -> Events:
+    """By how the frames look. A query about something being out of view gives the rest."""
+    phrase, is_negated = sought_in(query)
+    matches = Matches(video, phrase, grounder, scan_times(video))
+    leads, least = matches.leads, matches.least_lead
+    standing_out = candidates(leads, matches.features)
+    stretches = joined([s for s in standing_out if leads[s.rows].max() >= least])
+    if not (stretches or is_negated) and leads.max() >= NEAR:
+        closest = max(standing_out, key=lambda stretch: leads[stretch.rows].max())
+        attach(Interval(*_span_s(matches, closest), video.source.key, found=False))
+    if any(leads[stretch.rows].max() < SURE for stretch in stretches):
+        note(f'The match for "{phrase}" is weak. Check the events.')
+    spans = [_span_s(matches, stretch) for stretch in stretches]
+    scores = np.clip(leads / max(leads.max(), SURE), 0, 1)
+    if is_negated:
+        spans, scores = spells.rest_of(video, Events(spans)), 1 - scores
+    curve = tuple(zip(matches.times_s.tolist(), scores.round(3).tolist(), strict=True))
+    return Events(spans, query, video.source.key, curve)
+
+
+def _span_s(matches: Matches, stretch: Stretch) -> tuple[float, float]:
+    return _edge_s(matches, stretch, stretch.first), _edge_s(matches, stretch, stretch.stop)
+
+
+def _edge_s(matches: Matches, stretch: Stretch, row: int) -> float:
+    """When the stretch starts or ends, between the sample `row` and the one before."""
+    if row in (0, len(matches.times_s)):
+        return matches.video.end_s if row else matches.video.start_s
+    (before_s, after_s), sides = (
+        matches.times_s[row - 1 : row + 1],
+        matches.features[row - 1 : row + 1],
+    )
+    middle_s = float(before_s + after_s) / 2
+    if after_s - before_s <= _FINE_STEP_S:
+        return round(middle_s, 3)
+    (middle,) = matches.features_at([middle_s])
+    if is_cut(*sides):
+        is_past = bool((sides @ middle).argmax())
+    else:
+        is_past = bool(matches.lead_of(middle) >= stretch.level) == (row == stretch.first)
+    return round(float(middle_s + (before_s if is_past else after_s)) / 2, 3)

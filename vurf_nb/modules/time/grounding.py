@@ -1,0 +1,199 @@
+"""Finding when something happens."""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+import numpy as np
+
+from vurf_nb.media.values.interval import Interval
+from vurf_nb.media.video import Video
+from vurf_nb.models.detector import Detector
+from vurf_nb.models.features.frames import frame_features, scan_times
+from vurf_nb.models.grounder import Grounder
+from vurf_nb.models.pose import PoseModel
+from vurf_nb.modules.editing.parts import Span
+from vurf_nb.modules.time.peaks import Peak, peaks_above, split_level
+from vurf_nb.modules.time.posture_changes import change_named, times_of
+from vurf_nb.modules.time.presence import Matches
+from vurf_nb.modules.time.span_posterior import SpanPosterior
+from vurf_nb.runtime.definition import Setting
+from vurf_nb.runtime.registry import module
+from vurf_nb.support.events import note
+from vurf_nb.support.templates import render
+
+FrameBudget = Annotated[int, Setting("ground_frames")]
+Occurrence = Literal["best", "first", "last"]
+
+_FINE_STEP_S = 0.5
+_BEST_LEVEL = 1 / 3  # Of the way from the clip's median score up to its highest.
+
+# Differences in the query's score, in standard deviations of unrelated phrases' scores.
+_FLAT, _GONE, _CLEAR = 0.25, 1.0, 2.0
+
+_SAME_SPAN_IOU = 0.6
+_CALIBRATION_POWER = 1.35  # The posterior expects a higher IoU than the benchmark finds.
+_UNCERTAIN = 0.4
+_KEYPOINT_CONFIDENCE = 0.65
+
+# Image-text models are blind to order and to negation, so these words are read here.
+_ORDINAL = re.compile(r"\b(?:the|his|her|its|their) (first|last|final)\b(?! aid| floor)", re.I)
+_ABSENCE = re.compile(
+    r"^(?:there (?:is|are) )?(?:no|nobody)\b|\b(?:disappears?|vanish(?:es)?|not (?:visible|seen)|"
+    r"(?:is|are) (?:gone|absent|missing)|"
+    r"(?:not in|out of) (?:the )?(?:picture|view|frame|sight|shot|scene))\b",
+    re.I,
+)
+
+
+@module
+def ground(
+    video: Video,
+    query: str,
+    occurrence: Occurrence = "best",
+    *,
+    model: Grounder,
+    detector: Detector,
+    pose: PoseModel,
+    budget: FrameBudget,
+) -> Interval:
+    """The interval in which the event `query` happens.
+
+    It has a score over time, and a confidence: the overlap (IoU) to expect with the true interval.
+    `occurrence` picks among several; so does "the first" or "the last" in the query. A query about
+    something being out of view finds where that thing shows least. Falling, sitting down, getting
+    up and lying down are read from body keypoints, where those show them.
+    """
+    if occurrence == "best" and (ordinal := _ORDINAL.search(query)):
+        occurrence = "first" if ordinal[1].lower() == "first" else "last"
+    if change := change_named(query):
+        spans = times_of(change, video, detector, model, pose, every_one=occurrence != "best")
+        if spans:
+            return _among(spans, video, query, occurrence, model)
+    search = _Search(video, query, model)
+    span, expected_iou = _locate(search, occurrence, budget)
+    confidence, found = expected_iou**_CALIBRATION_POWER, search.is_found()
+    if not found:
+        note(f'"{query}" was not found. The interval is only the closest match.')
+        confidence /= 2
+    elif np.ptp(search.matches) < _FLAT:
+        note(f'"{query}" matches all of the clip about equally. Check the interval.')
+    elif confidence < _UNCERTAIN:
+        note(f'The time of "{query}" is uncertain. Check the interval.')
+    times_s, scores = search.curve()
+    shown = (scores - scores.min()) / (np.ptp(scores) or 1)
+    curve = tuple(zip(times_s.tolist(), shown.round(3).tolist(), strict=True))
+    start_s, end_s = (round(edge_s, 3) for edge_s in span)
+    return Interval(start_s, end_s, video.source.key, round(confidence, 2), found, curve, query)
+
+
+def _among(
+    spans: list[Span], video: Video, query: str, occurrence: Occurrence, model: Grounder
+) -> Interval:
+    """One of the changes of posture. The grounder tells "on the bed" from "on the chair"."""
+    chosen, confidence = spans[-1 if occurrence == "last" else 0], _KEYPOINT_CONFIDENCE
+    if occurrence == "best" and len(spans) > 1:
+        middles_s = [(start_s + end_s) / 2 for start_s, end_s in spans]
+        chosen = spans[int(Matches(video, query, model, middles_s).leads.argmax())]
+        others = [f"{span[0]:.1f} to {span[1]:.1f} s" for span in spans if span != chosen]
+        note(f"It also happens at {', '.join(others[:3])}.")
+        confidence /= len(spans)
+    times_s = sorted({*video.grid_times(_FINE_STEP_S), *(sum(span) / 2 for span in spans)})
+    curve = tuple((t, float(any(start <= t <= end for start, end in spans))) for t in times_s)
+    start_s, end_s = (round(edge_s, 3) for edge_s in chosen)
+    return Interval(start_s, end_s, video.source.key, round(confidence, 2), True, curve, query)
+
+
+def sought_in(query: str) -> tuple[str, bool]:
+    """What to look for, and whether the query is about its being out of view."""
+    sought = re.sub(r"(?i)^(?:there (?:is|are) )?(?:nobody|no one)\b", "a person", query)
+    return _ABSENCE.sub("", sought).strip() or query, bool(_ABSENCE.search(query))
+
+
+class _Search:
+    """The query's `matches` at the scanned `times_s`, and at any others that were looked at."""
+
+    def __init__(self, video: Video, query: str, model: Grounder) -> None:
+        self.video, self._query, self._model = video, query, model
+        sought, self._absence = sought_in(query)
+        texts = model.embed_texts([sought, *render("ground_contrasts").splitlines()])
+        self.times_s = np.array(scan_times(video))
+        features = frame_features(video, model, self.times_s.tolist())
+        spread = max(float((features @ texts[1:].T).std(1).mean()), 1e-6)
+        self._direction = texts[0].astype(float) / (-spread if self._absence else spread)
+        self.matches = features @ self._direction
+        self.rise = float(self.matches.max() - np.median(self.matches))
+        steps = np.linalg.norm(np.diff(features, axis=0), axis=1)
+        steps = np.pad(steps, 1, "edge") if len(steps) else np.zeros(2)
+        self._changes = steps[1:] + steps[:-1]
+        self._scores = dict(zip(self.times_s.tolist(), self.matches.tolist(), strict=True))
+
+    def curve(self) -> tuple[np.ndarray, np.ndarray]:
+        times_s, scores = np.array(sorted(self._scores.items())).T
+        return times_s, scores
+
+    def peaks(self, level: float) -> list[Peak]:
+        return peaks_above(*self.curve(), level, self.video.start_s, self.video.end_s)
+
+    def sharpened(self, level: float, occurrence: Occurrence, budget: int) -> Peak:
+        """The peak, after looking at up to `budget` more frames round its edges."""
+        while True:
+            peak = _pick(self.peaks(level), occurrence)
+            edges_s = [(a + b) / 2 for a, b in peak.edge_gaps if b - a > _FINE_STEP_S][:budget]
+            if not edges_s:
+                return peak
+            scores = frame_features(self.video, self._model, edges_s) @ self._direction
+            self._scores.update(zip(edges_s, scores.tolist(), strict=True))
+            budget -= len(edges_s)
+
+    def posterior(self, without: Sequence[Peak] = ()) -> SpanPosterior:
+        # Past what noise can do, evidence grows with the square of the signal.
+        matches = self.matches * max(1, self.rise / _CLEAR)
+        for peak in without:
+            matches[(peak.start_s <= self.times_s) & (self.times_s <= peak.end_s)] = matches.min()
+        video = self.video
+        return SpanPosterior(self.times_s, matches, self._changes, video.start_s, video.end_s)
+
+    def is_found(self) -> bool:
+        """As FIND decides it, so that the two agree."""
+        if self._absence:
+            return bool(np.ptp(self.matches) >= _GONE)
+        return Matches(self.video, self._query, self._model, self.times_s.tolist()).is_shown
+
+
+def _locate(
+    search: _Search, occurrence: Occurrence, budget: int
+) -> tuple[tuple[float, float], float]:
+    """A span and its expected IoU. A peak that does not stand clear gives way to a safer span."""
+    matches, video = search.matches, search.video
+    if np.ptp(matches) < _FLAT:
+        whole = video.start_s, video.end_s
+        return whole, search.posterior().expected_iou(*whole)
+    level = split_level(matches)
+    if occurrence == "best":
+        level = max(level, np.median(matches) + _BEST_LEVEL * search.rise)
+    peaks = search.peaks(level)
+    peak = _pick(peaks, occurrence)
+    others = [other for other in peaks if other is not peak]
+    if occurrence == "best" and search.rise < _CLEAR:
+        posterior = search.posterior()
+        safest = posterior.best_span()
+        if Interval(*safest).iou(Interval(peak.start_s, peak.end_s)) < _SAME_SPAN_IOU:
+            return safest, posterior.expected_iou(*safest)
+        expected_iou = posterior.expected_iou(peak.start_s, peak.end_s)
+    else:
+        rivals = [other for other in others if other.height - level > 0.8 * (peak.height - level)]
+        expected_iou = search.posterior(without=others).expected_iou(peak.start_s, peak.end_s)
+        if rivals and occurrence == "best":
+            spans = ", ".join(f"{p.start_s:.1f} to {p.end_s:.1f} s" for p in rivals[:3])
+            note(f"It matches nearly as well at {spans}.")
+            expected_iou /= 1 + len(rivals)
+    peak = search.sharpened(level, occurrence, budget)
+    return (peak.start_s, peak.end_s), expected_iou
+
+
+def _pick(peaks: list[Peak], occurrence: Occurrence) -> Peak:
+    if occurrence == "best":
+        return max(peaks, key=lambda peak: peak.height)
+    lasting = [peak for peak in peaks if peak.area >= 0.1 * max(other.area for other in peaks)]
+    return lasting[0 if occurrence == "first" else -1]

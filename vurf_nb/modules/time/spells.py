@@ -1,0 +1,153 @@
+"""Reading events off tracks, postures and transcripts, and placing events on a clip."""
+
+import re
+import unicodedata
+from dataclasses import replace
+
+import numpy as np
+
+from vurf_nb.errors import VurfError
+from vurf_nb.media.placement import places
+from vurf_nb.media.values.events import Event, Events
+from vurf_nb.media.values.interval import Interval
+from vurf_nb.media.values.poses import Poses, Postures
+from vurf_nb.media.values.tracks import Tracks
+from vurf_nb.media.values.transcript import Transcript
+from vurf_nb.media.video import Video
+from vurf_nb.modules.posture.labelling import postures_meant
+from vurf_nb.modules.posture.rules import POSTURES
+from vurf_nb.modules.posture.spans import posture_spans
+from vurf_nb.support.directions import direction_in
+from vurf_nb.support.events import attach, note
+from vurf_nb.support.wording import suggest
+
+_EDGE_S = 0.3
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, Japanese and Chinese.
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+
+
+def as_events(value: Events | Interval | Tracks) -> Events:
+    return in_view(value) if isinstance(value, Tracks) else Events.of(value)
+
+
+def in_view(tracks: Tracks) -> Events:
+    """An event for each unbroken spell in which a track has a box."""
+    if tracks.model_answer is not None:
+        raise VurfError(
+            f"The detector does not know {tracks.query!r}, so there are no tracks to time. "
+            "Use FIND, or set an open-vocabulary detector."
+        )
+    events = []
+    for track in tracks:
+        seen = np.isfinite(track.boxes[:, 0])
+        for first, stop in np.flatnonzero(np.diff([0, *seen, 0])).reshape(-1, 2):
+            start_s, end_s = (round(float(track.times_s[row]), 3) for row in (first, stop - 1))
+            if tracks.video and tracks.video.end_s - end_s <= 1.5 / tracks.video.fps:
+                end_s = tracks.video.end_s  # It is in the last frame.
+            events.append(Event(start_s, end_s, label=track.label, track_id=track.id))
+    return Events(events, tracks.query, tracks.source, in_view=tracks)
+
+
+def ends_of(visits: Events, video: Video, state: str) -> Events:
+    """The instants of "entering" or "leaving". The ends of the clip are neither."""
+    margin_s = min(_EDGE_S, video.duration / 10)
+    events = [
+        Event(time_s, time_s, label=state, track_id=visit.track_id)
+        for visit in visits
+        for time_s in [visit.start_s if state == "entering" else visit.end_s]
+        if (time_s - video.start_s if state == "entering" else video.end_s - time_s) > margin_s
+    ]
+    if left_out := len(visits) - len(events):
+        edge = "start" if state == "entering" else "end"
+        note(f"{left_out} in view at the clip's {edge} did not count as {state}.")
+    return Events(events, f"{visits.query} {state}", visits.source)
+
+
+def labelled(events: Events, label: str) -> Events:
+    """Those with this label, in any letter case or, for a direction, in any wording."""
+    if not label:
+        return events
+
+    def meaning(text: str) -> str:
+        return direction_in(text) or text.casefold()
+
+    kept = [event for event in events if meaning(event.label or "") == meaning(label)]
+    return Events(kept, f"{events.query}, {label}", events.source)
+
+
+def in_posture(poses: Poses, label: str) -> Events:
+    """Without a label, each spell of each posture."""
+    meant = postures_meant(label)
+    if label and not meant:
+        hint = suggest(label, POSTURES)
+        raise VurfError(f"Keypoints do not tell {label!r}; FIND searches for any action. {hint}")
+    events: list[Event] = []
+    held = [posture_spans(person) for person in poses.people]
+    attach(Postures(tuple(span for spans in held for span in spans), poses.source))
+    for person, spans in zip(poses.people, held, strict=True):
+        for span in spans:
+            if meant and span.label not in meant:
+                continue
+            name = label if len(meant) > 1 else span.label
+            end_s = min(span.end_s, poses.video.end_s) if poses.video else span.end_s
+            last = events[-1] if events else None
+            same = last and (last.track_id, last.label) == (person.id, name)
+            if last and same and span.start_s - last.end_s < 1e-3:
+                events[-1] = replace(last, end_s=end_s)
+            else:
+                events.append(Event(span.start_s, end_s, label=name, track_id=person.id))
+    return Events(events, label or "a person", poses.source)
+
+
+def spoken(transcript: Transcript, phrase: str) -> Events:
+    """Each time that the words are said, as the whole of the cues that hold them."""
+    cues = [
+        Event(cue.start_s, cue.end_s, label=cue.text)
+        for cue in transcript.cues
+        if cue.start_s is not None and cue.end_s is not None
+    ]
+    if len(cues) < len(transcript.cues):
+        raise VurfError("This transcript has no times. Give subtitles, or use TRANSCRIBE's.")
+    if not phrase:
+        return Events(cues, "speech", transcript.source)
+    if not (sought := spoken_words(phrase)):
+        raise VurfError(f"{phrase!r} has no words to listen for.")
+    placed = [(word, cue) for cue in cues for word in spoken_words(cue.label or "")]
+    said, events, at = [word for word, _ in placed], [], 0
+    while at < len(said):
+        if said[at : at + len(sought)] != sought:
+            at += 1
+            continue
+        holding = [cue for _, cue in placed[at : at + len(sought)]]
+        start_s, end_s = min(c.start_s for c in holding), max(c.end_s for c in holding)
+        events.append(Event(start_s, end_s, label=phrase))
+        at += len(sought)
+    if not events:
+        note(f"The transcript does not have the words {phrase!r}.")
+    return Events(events, phrase, transcript.source)
+
+
+def spoken_words(text: str) -> list[str]:
+    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+
+
+def spans_in(video: Video, events: Events) -> list[tuple[float, float]]:
+    """The time that the events cover in a clip, in its source's time, in order and disjoint."""
+    located = [span for event in events.merged() for span in places(event, video.source)]
+    if events and not located:
+        video.locate(events[0])  # Refuses events of other footage.
+    inside = [
+        (max(start_s, video.start_s), min(end_s, video.end_s))
+        for start_s, end_s in located
+        if (start_s < video.end_s and end_s > video.start_s)
+        or video.start_s <= start_s == end_s <= video.end_s
+    ]
+    return [(span.start_s, span.end_s) for span in Events(inside).merged()]
+
+
+def rest_of(video: Video, events: Events) -> list[tuple[float, float]]:
+    """The stretches of a clip, of a frame or more, that the events leave."""
+    edges_s = [edge for span in spans_in(video, events) for edge in span]
+    edges_s = [video.start_s, *edges_s, video.end_s]
+    stretches = zip(edges_s[::2], edges_s[1::2], strict=True)
+    return [(start, end) for start, end in stretches if end - start >= 0.999 / video.fps]

@@ -1,0 +1,272 @@
+"""Cutting a clip by fractions, times, an interval or events."""
+
+import re
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Annotated, Any
+
+from vurf_nb.errors import VurfError
+from vurf_nb.language.signature import Range
+from vurf_nb.media.sources.joined import join
+from vurf_nb.media.values.events import Events
+from vurf_nb.media.values.interval import Interval
+from vurf_nb.media.values.tracks import Tracks
+from vurf_nb.media.video import Video
+from vurf_nb.models.detector import Detector
+from vurf_nb.modules.editing.parts import Span, outside, spans_of
+from vurf_nb.modules.hiding.presence import possibly_in_view
+from vurf_nb.runtime.definition import Setting
+from vurf_nb.runtime.registry import module
+from vurf_nb.support.absence import NotInVideoError
+from vurf_nb.support.events import note
+from vurf_nb.support.quantities import SECONDS, Quantity
+
+SHORTEST_CLIP_S = 1.0
+
+Part = Video | Interval | Events | Tracks
+TrackFps = Annotated[float, Setting("track_fps")]
+Position = Annotated[float | str, Range(0, 1)]
+Seconds = Annotated[float, Range(0.1)]
+
+_CLOCK = re.compile(r"(?:(\d+):)?(\d+):([0-5]?\d(?:\.\d+)?)")
+_WITH_UNITS = re.compile(
+    r"(?:(\d+(?:\.\d+)?)h(?:ours?)?)?(?:(\d+(?:\.\d+)?)m(?:ins?|inutes?)?)?"
+    r"(?:(\d+(?:\.\d+)?)s(?:ecs?|econds?)?)?"
+)
+_TIME_FORMS = 'Write a time as "12s" or "1:05", or as "-3s" to count from the end.'
+
+
+def parse_time_s(text: str) -> float | None:
+    """Seconds, negative when counted from the end. None if `text` is no time."""
+    compact = "".join(text.lower().split())
+    unsigned = compact.removeprefix("-")
+    parts = _CLOCK.fullmatch(unsigned) or _WITH_UNITS.fullmatch(unsigned)
+    if not parts or not unsigned:
+        return None
+    hours, minutes, seconds = (float(part or 0) for part in parts.groups())
+    return (3600 * hours + 60 * minutes + seconds) * (1 if compact == unsigned else -1)
+
+
+def _listed_times(text: str) -> list[str]:
+    """Parted at commas before a clock time only, since other commas may be decimal ones."""
+    return re.split(r",\s*(?=\d+:)", text)
+
+
+def _times_are_readable(arguments: Mapping[str, Any]) -> tuple[str, str] | None:
+    for name, value in arguments.items():
+        if name in ("start", "end", "time") and isinstance(value, str):
+            times = _listed_times(value) if name == "time" else [value]
+            if None in map(parse_time_s, times):
+                return f"{name}={value!r} is not a time.", _TIME_FORMS
+    return None
+
+
+def _bounds_make_a_clip(arguments: Mapping[str, Any]) -> tuple[str, str] | None:
+    if ("interval" in arguments) == ("start" in arguments or "end" in arguments):
+        return "TRIM needs an interval, or else start and end.", "Give one of the two."
+    start, end = arguments.get("start", 0), arguments.get("end", 1)
+    if isinstance(start, str) and isinstance(end, str):
+        start_s, end_s = parse_time_s(start) or 0, parse_time_s(end) or 0
+        backwards = start_s > end_s and (start_s < 0) == (end_s < 0) and end_s != 0
+    else:
+        backwards = isinstance(start, int | float) and isinstance(end, int | float) and start > end
+    if backwards:
+        return "start is not before end.", "Make start the smaller of the two."
+    return _times_are_readable(arguments)
+
+
+@module(rule=_bounds_make_a_clip)
+def trim(
+    video: Video,
+    start: Position = 0,
+    end: Position = 1,
+    interval: Interval | Tracks | Events | None = None,
+    *,
+    detector: Detector | None = None,
+    fps: TrackFps = 3.0,
+) -> Video:
+    """A part of the video. Numbers are fractions from 0 to 1; strings are times, such as "12s".
+
+    A time may also be "1:05", or "-3s" to count from the end. The same place twice gives the
+    second around it. Give `interval` instead of `start` and `end` to keep what GROUND found, or
+    the time from when tracked objects appear until they are last seen. Several events are kept
+    one after another, as by CONCAT. A bound may also be a result of TIME.
+    """
+    spans = [_bounds_s(video, start, end)] if interval is None else spans_of(video, interval)
+    if isinstance(interval, Events) and interval.out_of_view:
+        others = _between(video, spans)
+        return _without(
+            video, others + possibly_in_view(video, interval.out_of_view, detector, fps)
+        )
+    if isinstance(interval, Tracks):
+        spans = [(spans[0][0], spans[-1][1])]
+    widened = Events(
+        # A moment has no frames of its own.
+        (max(0.0, start_s - margin_s), end_s + margin_s)
+        for start_s, end_s in spans
+        for margin_s in [SHORTEST_CLIP_S / 2 if end_s - start_s < 1 / video.fps else 0]
+    )
+    return _joined([_window(video, span.start_s, span.end_s) for span in widened.merged()])
+
+
+@module(rule=_times_are_readable)
+def get_time_index(video: Video, time: str) -> float:
+    """A time such as "01:05" as a fraction of the video, from 0 to 1.
+
+    Of several times, as in "0:03,0:05", the first is used.
+    """
+    time, *others = _listed_times(time)
+    if others:
+        note(f"Of the times given, the first is used: {time}.")
+    time_s = _position_s(video, time)
+    if time_s > video.duration:
+        note(f"{time} is past the end, at {video.duration:.1f} s, so the end is used.")
+    return min(1.0, time_s / video.duration)
+
+
+@module(aliases=["TRIMAFTER"])
+def trim_after(video: Video, interval: Interval | list, seconds: Seconds | None = None) -> Video:
+    """What follows the interval.
+
+    `seconds` keeps only that much. The clip is never empty: if less than a second follows, the
+    interval is kept too. `interval` may also be a list of two fractions.
+    """
+    event_s, start_s = (max(video.start_s, edge) for edge in _span_s(video, interval))
+    if start_s > video.end_s - SHORTEST_CLIP_S:
+        note("Less than a second follows the interval, so the interval itself is kept too.")
+        start_s = min(event_s, video.end_s - SHORTEST_CLIP_S)
+    return _window(video, start_s, start_s + (seconds or video.duration + SHORTEST_CLIP_S))
+
+
+@module(aliases=["TRIMBEFORE"])
+def trim_before(video: Video, interval: Interval | list, seconds: Seconds | None = None) -> Video:
+    """What precedes the interval.
+
+    `seconds` keeps only that much. The clip is never empty: if less than a second precedes, the
+    interval is kept too. `interval` may also be a list of two fractions.
+    """
+    end_s, event_s = (min(video.end_s, edge) for edge in _span_s(video, interval))
+    if end_s < video.start_s + SHORTEST_CLIP_S:
+        note("Less than a second precedes the interval, so the interval itself is kept too.")
+        end_s = max(event_s, video.start_s + SHORTEST_CLIP_S)
+    return _window(video, end_s - (seconds or video.duration + SHORTEST_CLIP_S), end_s)
+
+
+@module
+def trim_between(video: Video, first: Events | Interval, second: Events | Interval) -> Video:
+    """What lies between two events.
+
+    Of several, it is the earliest stretch from one of `first` to the next of `second`, or failing
+    that, from one of `second` to the next of `first`.
+    """
+    ones, others = spans_of(video, first), spans_of(video, second)
+    stretches = _stretches(ones, others) or _stretches(others, ones)
+    stretches = [(start, end) for start, end in stretches if end - start >= 1 / video.fps]
+    if not stretches:
+        raise NotInVideoError("Nothing lies between the two events: they touch or overlap.")
+    if len(stretches) > 1:
+        note(f"Of {len(stretches)} such stretches the first is used. PICK chooses other events.")
+    return _window(video, *stretches[0])
+
+
+def _stretches(earlier: list[Span], later: list[Span]) -> list[Span]:
+    """From an end in `earlier` to the next start in `later`, where no other event intervenes."""
+    in_order = sorted({*earlier, *later})
+    return [(a[1], b[0]) for a, b in pairwise(in_order) if a in earlier and b in later]
+
+
+def _names_one_part(arguments: Mapping[str, Any]) -> tuple[str, str] | None:
+    if (arguments.get("part") is None) == (arguments.get("interval") is None):
+        return "REMOVE needs a part, or else an interval.", "Give one of the two."
+    return None
+
+
+@module(rule=_names_one_part)
+def remove(
+    video: Video,
+    part: Part | None = None,
+    interval: Part | None = None,
+    *,
+    detector: Detector | None = None,
+    fps: TrackFps = 3.0,
+) -> Video:
+    """The video without a part: a clip that TRIM made of it, an interval, or all of some events.
+
+    `part` and `interval` are the same. What lies on either side is joined, as by CONCAT. The time
+    in which tracks are in view goes with a margin, and so does any in which they may be.
+    """
+    part = interval if part is None else part
+    if part is None:
+        raise VurfError("REMOVE needs a part, or else an interval.")
+    cuts = [(start, end) for start, end in spans_of(video, part) if end > start]
+    if not cuts:
+        raise VurfError("These events are instants, with no time to remove. TRIM a part instead.")
+    tracks = part.in_view if isinstance(part, Events) else part
+    if isinstance(tracks, Tracks):
+        cuts += possibly_in_view(video, tracks, detector, fps)
+    return _without(video, cuts)
+
+
+def _without(video: Video, cuts: list[Span]) -> Video:
+    if not (kept := _clips(video, _between(video, cuts))):
+        raise VurfError(
+            f"The part to remove is the whole clip, of {video.duration:.1f} s. Choose less."
+        )
+    return _joined(kept)
+
+
+def _between(video: Video, spans: list[Span]) -> list[Span]:
+    inner_s = (edge for span in Events(spans).merged() for edge in (span.start_s, span.end_s))
+    edges_s = [video.start_s, *inner_s, video.end_s]
+    return [(a, b) for a, b in zip(edges_s[::2], edges_s[1::2], strict=True) if b > a]
+
+
+def _clips(video: Video, spans: list[Span]) -> list[Video]:
+    return [video.window(start, end) for start, end in spans if end - start >= 0.5 / video.fps]
+
+
+def _joined(parts: list[Video]) -> Video:
+    return parts[0] if len(parts) == 1 else Video(join(parts))
+
+
+def _bounds_s(video: Video, start: float | str, end: float | str) -> tuple[float, float]:
+    """In the source's time."""
+    start_s, end_s = _position_s(video, start), _position_s(video, end)
+    if start_s > min(end_s, video.duration):
+        raise VurfError(
+            f"Nothing lies from {start_s:g} s to {end_s:g} s in a clip of {video.duration:.1f} s. "
+            "Start earlier."
+        )
+    if end_s > video.duration + SHORTEST_CLIP_S / 2:
+        note(f"The clip ends at {video.duration:.1f} s, before {end_s:g} s.")
+    return video.start_s + start_s, video.start_s + min(end_s, video.duration)
+
+
+def _position_s(video: Video, position: float | str) -> float:
+    if isinstance(position, Quantity):
+        if position.unit != SECONDS:
+            raise VurfError(f"{position} is not a time. {_TIME_FORMS}")
+        return max(0.0, position - video.start_s)
+    if not isinstance(position, str):
+        return position * video.duration
+    time_s = parse_time_s(position)
+    if time_s is None:
+        raise VurfError(f"{position!r} is not a time. {_TIME_FORMS}")
+    return time_s if time_s >= 0 else max(0.0, video.duration + time_s)
+
+
+def _span_s(video: Video, interval: Interval | list) -> tuple[float, float]:
+    """In the source's time."""
+    if isinstance(interval, Interval):
+        return video.locate(interval)
+    numbers = [end for end in interval if isinstance(end, int | float)]
+    if len(interval) != 2 or len(numbers) != 2 or not 0 <= numbers[0] <= numbers[1] <= 1:
+        raise VurfError(f"An interval is two rising fractions from 0 to 1, not {interval}.")
+    start_s, end_s = (video.start_s + fraction * video.duration for fraction in numbers)
+    return start_s, end_s
+
+
+def _window(video: Video, start_s: float, end_s: float) -> Video:
+    if start_s >= video.end_s or end_s <= video.start_s:
+        raise outside(video, start_s, end_s)
+    return video.window(max(start_s, video.start_s), min(end_s, video.end_s))

@@ -1,0 +1,121 @@
+"""Tracks of faces. Their owners are tracked, so a face keeps its identity while turned away."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from vurf_nb.media.values.tracks import Track
+from vurf_nb.media.video import Video
+from vurf_nb.models.detector import CONFIDENT
+from vurf_nb.models.faces import FACE
+from vurf_nb.modules.tracking import boxes as geometry
+from vurf_nb.modules.tracking.heads import HEAD_SIDE_PX, HeadFinder
+from vurf_nb.modules.tracking.in_view import InView
+from vurf_nb.modules.tracking.nouns import find_noun
+from vurf_nb.modules.tracking.vocabulary import PERSON
+from vurf_nb.support.events import progress
+
+_LOOKS_A_SECOND = 6
+_SAME_HEAD_IOU, _LONGEST_MISS_S = 0.2, 1.0
+
+_FACE = r"(?:face|head)(s?)"
+_OF = re.compile(rf"^(?:(?:all|the|every|each|any|both) )*{_FACE} of ")
+_POSSESSED = re.compile(rf"(?:['’]s|(?<=s)['’]) {_FACE}\b")
+_COMPOUND = re.compile(rf"(?!her )((?:the |all )?\w+) {_FACE}")
+_BARE = re.compile(rf"\b(?:(?:his|her|their|my|our|your) )?{_FACE}\b")
+
+
+def owners_of_faces(query: str) -> str | None:
+    """The query for those whose faces `query` means. None if it is not about faces.
+
+    Other things that it lists stay: "faces and cars" gives "people and cars".
+    """
+    text = " ".join(query.casefold().split())
+    if _OF.match(text):
+        return _OF.sub("", text)
+    pieces = re.split(r"(, ?| and | or )", text)
+    owners = [_owners(piece) for piece in pieces]
+    if not any(owners):
+        return None
+    named = (owner or re.sub(r"['’]s$", "", p) for owner, p in zip(owners, pieces, strict=True))
+    return "".join(named)
+
+
+def means_only_faces(query: str) -> bool:
+    """Not so "faces and children", where the children are meant whole."""
+    text = " ".join(query.casefold().split())
+    if _OF.match(text):
+        return True
+    others = [p for p in re.split(r", ?| and | or ", text) if not _owners(p)]
+    whole = [p for p in others if not re.search(r"['’]s?$", p)]
+    return bool(owners_of_faces(text)) and not any(_noun(p)[1] == (PERSON,) for p in whole)
+
+
+def _owners(piece: str) -> str | None:
+    if _POSSESSED.search(piece):
+        return _POSSESSED.sub("", piece, count=1)
+    if (compound := _COMPOUND.fullmatch(piece)) and _noun(compound[1])[1] == (PERSON,):
+        return compound[1]
+    if _noun(piece)[0] in (FACE, "head"):
+        return _BARE.sub(lambda face: "people" if face[1] else PERSON, piece, count=1)
+    return None
+
+
+def _noun(text: str) -> tuple[str, tuple[str, ...]]:
+    noun = find_noun(text.split(), (PERSON, FACE, "head"))
+    return noun.name, noun.labels
+
+
+def face_tracks(
+    video: Video, owners: Sequence[Track], finder: HeadFinder, strays: bool
+) -> list[Track]:
+    """`owners`, with each person's box narrowed to the head.
+
+    With `strays`, faces on no tracked person, as in a close-up or a photograph, get tracks too.
+    """
+    people = [track for track in owners if track.label == PERSON]
+    grid_s = np.union1d(video.grid_times(1 / _LOOKS_A_SECOND), [video.start_s, video.end_s])
+    in_view = InView(people, slack_s=0.51 / _LOOKS_A_SECOND)
+    times_s = [time_s for time_s in grid_s if strays or in_view.at(time_s)[0]]
+    heads: list[list[np.ndarray]] = [[] for _ in people]
+    loose: list[list[np.ndarray]] = []
+    for time_s, (_, pixels) in zip(times_s, video._read(times_s, HEAD_SIDE_PX), strict=True):
+        progress("Finding faces", time_s - video.start_s, video.duration)
+        region = np.array(video.region_at(time_s), float)
+        scale = np.tile(np.divide(pixels.shape[1::-1], geometry.extent(region)), 2)
+        indices, bodies = in_view.at(time_s)
+        found = finder.find(pixels, geometry.shifted(bodies, -region[:2]) * scale)
+        own, others = (geometry.shifted(boxes / scale, region[:2]) for boxes in found)
+        for index, head in zip(indices, own, strict=True):
+            heads[index].append(np.array([time_s, *head]))
+        _link(loose, time_s, others if strays else others[:0])
+    narrowed = {p: _narrowed(p, np.array(rows)) for p, rows in zip(people, heads, strict=True)}
+    tracks = [narrowed.get(track, track) for track in owners]
+    lasting = [np.array(rows) for rows in loose if len(rows) >= min(2, len(times_s))]
+    for number, rows in enumerate(lasting, max((track.id for track in tracks), default=0) + 1):
+        tracks.append(Track(number, FACE, CONFIDENT, rows[:, 0], rows[:, 1:].astype("f4")))
+    return tracks
+
+
+def _narrowed(person: Track, rows: np.ndarray) -> Track:
+    """From rows of a time and a head. It is in view whenever the person is."""
+    if not len(rows):
+        return replace(person, label=FACE)
+    times_s, heads = rows[:, 0], rows[:, 1:]
+    all_s = np.union1d(person.times_s, times_s[np.isfinite(person.boxes_at(times_s)[:, 0])])
+    boxes = np.column_stack([np.interp(all_s, times_s, edge) for edge in heads.T])
+    boxes[np.isnan(person.boxes_at(all_s)[:, 0])] = np.nan
+    return replace(person, label=FACE, times_s=all_s, boxes=boxes.astype("f4"))
+
+
+def _link(loose: list[list[np.ndarray]], time_s: float, heads: np.ndarray) -> None:
+    """Adds each head to the chain of rows that it continues, or starts one."""
+    for head in heads:
+        recent = [rows for rows in loose if 0 < time_s - rows[-1][0] <= _LONGEST_MISS_S]
+        overlaps = [geometry.iou(rows[-1][1:], head) for rows in recent]
+        if max(overlaps, default=0) >= _SAME_HEAD_IOU:
+            recent[int(np.argmax(overlaps))].append(np.array([time_s, *head]))
+        else:
+            loose.append([np.array([time_s, *head])])
