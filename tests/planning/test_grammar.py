@@ -1,6 +1,8 @@
 """Random walks through the grammars, with llguidance itself, one byte a token."""
 
 import random
+from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated, Literal
 
 import numpy as np
@@ -8,8 +10,15 @@ import pytest
 
 import vurf_nb as vurf
 from tests.planning.scripts import CONTEXT_FREE, QUESTION, SOUND
+from training.pairs import generated, written
+from vurf_nb.language.checker import check
 from vurf_nb.models.chat import Reply
-from vurf_nb.planning.grammar import LINE_FORMAT
+from vurf_nb.planning.coverage import uncovered
+from vurf_nb.planning.grammar.programs import LINE_FORMAT
+from vurf_nb.planning.grammar.shorthand import shorthand_grammar
+from vurf_nb.planning.shorthand.expansion import expand, refusal_in
+from vurf_nb.runtime.inputs import input_types
+from vurf_nb.runtime.registry import signatures
 
 llguidance = pytest.importorskip("llguidance")
 BYTES = llguidance.LLTokenizer("byte")
@@ -24,8 +33,10 @@ class Recorder:
         return Reply('A=EVAL(expr="1")')
 
 
-def grammar_for(instruction, videos=1, size=3e8, **settings):
-    vurf.Session(planner=(model := Recorder(size)), **settings).plan(instruction, videos)
+def grammar_for(instruction, videos=1, size=7e9, **settings):
+    session = vurf.Session(planner=(model := Recorder(size)), **settings)
+    with suppress(vurf.VurfError):
+        session.plan(instruction, videos)
     return model.grammar
 
 
@@ -60,10 +71,12 @@ def walks(grammar, count):
 
 
 def errors(text, videos=1):
-    return [fault for fault in vurf.check(text, videos) if fault.severity == "error"]
+    """But for those of rules across arguments, which no grammar holds."""
+    ruleless = {name: replace(signature, rule=None) for name, signature in signatures().items()}
+    faults = [] if text.startswith("CANNOT") else check(text, ruleless, input_types(videos))
+    return [fault for fault in faults if fault.severity == "error"]
 
 
-@pytest.mark.parametrize("size", [3e8, 7e9])
 @pytest.mark.parametrize(
     ("instruction", "videos"),
     [
@@ -77,8 +90,8 @@ def errors(text, videos=1):
     ],
     ids=lambda value: str(value)[:12],
 )
-def test_no_invalid_program_can_be_written(instruction, videos, size):
-    for text in walks(grammar_for(instruction, videos, size), 12):
+def test_no_invalid_program_can_be_written(instruction, videos):
+    for text in walks(grammar_for(instruction, videos), 8):
         assert errors(text, videos) == [], text
 
 
@@ -95,36 +108,11 @@ def test_a_users_signature_shapes_the_open_grammar():
     assert not allows(grammar, 'ANSWER=PICK(video=VIDEO,n=3,how="c")')
 
 
-def test_a_large_model_is_free_and_a_small_one_copies():
-    small, large = grammar_for(QUESTION), grammar_for(QUESTION, size=7e9)
-    reworded = SOUND.replace("the bell rings", "a ringing bell")
-    counted = (
-        'TRACKS_1=TRACK(video=VIDEO,query="clown")\nINT_1=COUNT(track=TRACKS_1)\n'
-        "ANSWER=EVAL(expr=\"'yes' if {INT_1} > 0 else 'no'\")"
-    )
-    assert [allows(small, text) for text in (SOUND, reworded, counted)] == [True, False, False]
-    assert [allows(large, text) for text in (SOUND, reworded, counted)] == [True, True, True]
-    assert not allows(small, SOUND.replace("the bell rings", "the clown"))
-    assert not allows(large, SOUND.partition("\n")[2])
-
-
-def test_a_pronoun_gives_way_only_to_the_subject():
-    grammar = grammar_for("What does the tall clown do after he trips?")
-    queries = ["he trips", "the tall clown trips", "the tall clown do after he trips", "the trips"]
-    allowed = [
-        allows(
-            grammar, SOUND.replace("the clown", "the tall clown").replace("the bell rings", query)
-        )
-        for query in queries
-    ]
-    assert allowed == [True, True, False, False]
-
-
-def test_stated_times_are_filled_in_and_keep_their_order():
-    grammar = grammar_for("Who waves between three and twenty-five seconds?")
-    program = 'PART=TRIM(video=VIDEO,start="{}s",end="{}s")\nANSWER=VQA(video=PART,question="Who?")'
-    assert allows(grammar, program.format(3, 25))
-    assert not allows(grammar, program.format(25, 3))
+def test_any_words_are_allowed_but_no_undefined_name():
+    grammar = grammar_for(QUESTION)
+    assert allows(grammar, SOUND.replace("the bell rings", "a ringing bell"))
+    assert allows(grammar, "CANNOT: no module sends mail.")
+    assert not allows(grammar, SOUND.partition("\n")[2])
 
 
 @pytest.mark.parametrize(
@@ -150,8 +138,34 @@ def test_the_grammar_can_be_off():
     assert grammar_for(QUESTION, grammar=False) is None
 
 
-def test_a_module_that_the_set_omits_still_keeps_its_rule():
-    grammar = grammar_for("Who waves at 0:05?", size=7e9, examples="star")
-    program = 'FLOAT_1=GET_TIME_INDEX(video=VIDEO,time="{}")'
-    assert allows(grammar, program.format("0:05"))
-    assert not allows(grammar, program.format("soon"))
+def test_all_that_the_adapter_is_taught_is_in_its_grammar_and_passes_the_checks():
+    vurf.check("A=RESULT(1)")
+    known = signatures()
+    starts = {videos: matcher(shorthand_grammar(known, videos)) for videos in (1, 2)}
+    for pair in [*written(), *(generated(random.Random(seed)) for seed in range(400))]:
+        videos = 2 if pair.instruction.startswith("Videos: ") else 1
+        follower = starts[videos].deep_copy()
+        assert follower.consume_tokens(list(pair.shorthand.encode())), pair
+        assert follower.is_accepting(), pair
+        if not refusal_in(pair.shorthand, known):
+            program = expand(pair.shorthand, pair.instruction, input_types(videos), known)
+            assert check(str(program), known, input_types(videos)) == [], pair
+            assert uncovered(program, pair.instruction.removeprefix("Videos: "), known) == [], pair
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "count",
+        "blur",
+        "track",
+        "track dog; classify",
+        "speed fast",
+        "time soon",
+        "each; mute",
+        "fly",
+    ],
+)
+def test_the_shorthand_grammar_bars_steps_with_nothing_to_work_on(text):
+    vurf.check("A=RESULT(1)")
+    assert not allows(shorthand_grammar(signatures(), 1), text)

@@ -44,20 +44,29 @@ def test_the_program_is_found_in_the_reply(reply):
     ],
 )
 def test_with_no_program_the_cause_is_named_and_vqa_stands_in(reply, cause):
-    plan, _ = planned(reply, correction_rounds=3)
+    plan, _ = planned(reply, correction_rounds=1)
     assert (str(plan.program), plan.fallback) == (DIRECT, True)
-    assert stages(plan) == ["first", "correction", "correction", "correction"]
+    assert stages(plan) == ["first", "correction"]
     assert cause in plan.notes[0]
     assert "plain VQA" in plan.notes[0]
 
 
 @pytest.mark.parametrize(
-    ("instruction", "videos"), [("Blur the background behind the dog", 1), ("Who waves?", 2)]
+    ("instruction", "videos"),
+    [
+        ("Blur the background behind the dog", 1),
+        ("Could you mute it?", 1),
+        ("How long does he stay?", 1),
+        ("Who waves at 0:12?", 1),
+        ("Does she come from the left or the right?", 1),
+        ("Is the bus going left or right?", 1),
+        ("Who waves?", 2),
+    ],
 )
-def test_vqa_does_not_stand_in_for_an_edit_or_for_several_videos(instruction, videos):
+def test_vqa_stands_in_only_for_a_question_about_what_is_seen(instruction, videos):
     with pytest.raises(PlanningError, match="no module GRUOND") as failure:
         planned(FAULTY, instruction=instruction, videos=videos)
-    assert len(failure.value.attempts) == 3
+    assert len(failure.value.attempts) == 2
 
 
 def test_the_checkers_diagnostics_are_fed_back_and_every_attempt_is_kept():
@@ -78,6 +87,12 @@ def test_the_papers_mode_makes_two_calls_a_round():
     assert str(plan.program) == SOUND
 
 
+def test_a_critique_that_only_begins_with_correct_is_no_approval():
+    critique = "CORRECT: it is wrong, as GRUOND is misspelt."
+    plan, _ = planned(FAULTY, critique, SOUND, "CORRECT", correction="paper")
+    assert plan.attempts[2].feedback == critique
+
+
 def test_a_correction_never_replaces_a_valid_program_with_an_invalid_one():
     plan, _ = planned(SOUND, "All wrong.", FAULTY, correction="paper", correction_rounds=1)
     assert (str(plan.program), plan.fallback) == (SOUND, False)
@@ -90,46 +105,36 @@ def test_correction_can_be_off():
 
 def test_a_text_copied_from_an_example_is_fed_back():
     plan, _ = planned(lambda messages: messages[-2].text, SOUND)
-    assert "comes from an example" in plan.attempts[1].feedback
+    assert "is not in the instruction" in plan.attempts[1].feedback
     assert (str(plan.program), plan.notes) == (SOUND, ())
 
 
-@pytest.mark.parametrize(
-    ("cut", "instruction", "warned"),
-    [
-        ("start=0.7,end=1", "Who waves?", True),
-        ("start=0.7,end=1", "Who waves at the end?", False),
-        ('start="-6s",end=1', "Who waves in the last three seconds?", True),
-        ('start="-3s",end=1', "Who waves in the last three seconds?", False),
-    ],
-)
-def test_a_number_copied_from_an_example_is_warned_of(tmp_path, cut, instruction, warned):
-    def program(cut, question):
-        return f'P=TRIM(video=VIDEO,{cut})\nA=VQA(video=P,question="{question}")\n'
-
-    end, timed = program("start=0.7,end=1", "Is it wet?"), program('start="-6s"', "Is it dry?")
-    (tmp_path / "set.txt").write_text(
-        f"Instruction: Is it wet at the end?\n{end}Instruction: Is it dry in the last 6s?\n{timed}"
-    )
-    reply = program(cut, "Who waves?")
-    plan, _ = planned(reply, instruction=instruction, examples=tmp_path / "set.txt")
-    assert any("comes from an example" in note for note in plan.notes) == warned
+BLUR = 'T=TRACK(video=VIDEO,query="faces")\nB=BLUR(video=VIDEO,track=T)'
 
 
-def test_a_warning_that_the_model_stands_by_is_shown_and_costs_one_round():
-    plan, _ = planned(SOUND.replace("video=CLIP", "video=VIDEO"))
-    assert (stages(plan), plan.fallback) == (["first", "correction"], False)
-    assert "CLIP is never used" in plan.notes[0]
+def test_a_dropped_part_is_corrected_and_then_refused():
+    whole = f"{BLUR}\nM=MUTE(video=B)"
+    plan, _ = planned(BLUR, whole, instruction="Blur the faces and mute it")
+    assert str(plan.program) == whole
+    assert 'No step accounts for "mute"' in plan.attempts[1].feedback
+    with pytest.raises(PlanningError, match='No step accounts for "mute"'):
+        planned(BLUR, instruction="Blur the faces and mute it")
 
 
-def test_a_video_that_the_program_leaves_out_is_noted():
-    plan, _ = planned('A=VQA(VIDEO2,"Who waves?")', instruction="Who waves?", videos=2)
-    assert plan.notes == ("The program does not look at VIDEO1.",)
+def test_a_result_that_is_never_used_is_a_dropped_part():
+    with pytest.raises(PlanningError, match="B is never used"):
+        planned(f"{BLUR}\nM=MUTE(video=VIDEO)", instruction="Blur the faces and mute it")
+
+
+def test_a_model_that_says_it_cannot_is_believed():
+    with pytest.raises(PlanningError, match="cannot do this: no module sends mail") as failure:
+        planned("CANNOT: no module sends mail.", instruction="Who waves? Mail me the answer.")
+    assert stages(failure.value) == ["first"]
 
 
 def test_plans_are_cached_by_all_that_they_depend_on():
     def calls(identity="one", videos=1, **settings):
-        model = ScriptedChat(SOUND if videos == 1 else "A=CONCAT(VIDEO1,VIDEO2)")
+        model = ScriptedChat(SOUND if videos == 1 else 'B=CONCAT(VIDEO1,VIDEO2)\nA=VQA(B,"?")')
         model.identity = identity
         plan = vurf.Session(planner=model, **settings).plan(QUESTION, videos)
         assert plan.cached == (not model.calls)
@@ -155,21 +160,26 @@ def asked(*replies, instruction="What colour from 50s on?", **settings):
 
 
 def test_a_step_that_fails_gets_one_repair():
-    run = asked(TOO_LATE, TOO_LATE.replace('"50s"', '"-1s"'))
+    run = asked(TOO_LATE, TOO_LATE.replace('"50s"', '"-1s"'), instruction="What colour, late on?")
     assert (run.answer, stages(run.plan)) == ("Red.", ["first", "repair"])
     assert "Line 1, TRIM, failed" in run.plan.attempts[1].feedback
     assert "was rewritten" in run.all_notes[0]
 
 
 def test_a_repair_that_would_fail_again_falls_back_visibly():
-    run = asked(TOO_LATE)
+    run = asked(TOO_LATE, instruction="What colour, late on?")
     assert ([step.module for step in run.steps], run.plan.fallback) == (["VQA"], True)
     assert "Start earlier" in run.all_notes[0]
 
 
+def test_a_repair_may_not_drop_the_time_that_was_asked_about():
+    with pytest.raises(StepError, match="Start earlier"):
+        asked(TOO_LATE, TOO_LATE.replace('"50s"', '"-1s"'))
+
+
 def test_a_failed_edit_and_a_failure_with_correction_off_are_errors():
     with pytest.raises(StepError, match="Start earlier"):
-        asked(TOO_LATE.split("\n")[0], instruction="Trim the video from 50s.")
+        asked(TOO_LATE.split("\n")[0], "A=TRIM(VIDEO,0.5)", instruction="Keep the late part.")
     with pytest.raises(StepError, match="Start earlier"):
         asked(TOO_LATE, correction="off")
 

@@ -1,7 +1,11 @@
 import pytest
 
 import vurf_nb as vurf
-from tests.planning.scripts import stages, write_set
+from tests.planning.scripts import write_set
+from vurf_nb.models.backends.local.adapter import BASE_MODEL, fits_adapter
+from vurf_nb.models.backends.local.hub import model_folder
+from vurf_nb.models.chat import LanguageModel, Message
+from vurf_nb.models.roles import model_for
 
 pytestmark = pytest.mark.models
 
@@ -13,36 +17,82 @@ def modules(plan):
 @pytest.mark.parametrize(
     ("instruction", "videos", "expected", "part"),
     [
-        ("What does the man do after he drinks?", 1, "GROUND TRIM_AFTER VQA", 'drinks"'),
+        ("What does the man do after he drinks?", 1, "GROUND TRIM_AFTER VQA", '"the man drinks"'),
+        ("What is the man doing before he falls?", 1, "GROUND TRIM_BEFORE VQA", '"the man fall'),
         ("Who waves in the last three seconds?", 1, "TRIM VQA", 'start="-3s"'),
-        ("What falls just after the door slams?", 1, "GROUND TRIM_AFTER VQA", "seconds=4"),
-        ("Who enters the office last?", 1, "TRACK TRIM CROP VQA", '"last person'),
-        ("Who enters the office?", 1, "VQA", "office"),
-        ("Who is there in the last 3 seconds?", 1, "TRIM VQA", 'start="-3s"'),
-        (
-            "Are there more dogs in the first video than cats in the second?",
-            2,
-            "TRACK COUNT TRACK COUNT EVAL",
-            'VIDEO2,query="cats"',
-        ),
-        ("How many cups are there?", 1, "TRACK COUNT", '"cups"'),
-        ("Keep only the dog in colour, for the first 2s", 1, "TRIM TRACK COLORPOP", '"dog"'),
-        ("Delete the first 3 seconds.", 1, "TRIM REMOVE", 'start=0,end="3s"'),
-        ("Remove the part where the cat jumps.", 1, "GROUND REMOVE", 'cat jumps"'),
-        ("Cut off the last 2 seconds and crop to the cat.", 1, "TRIM REMOVE TRACK CROP", '"cat"'),
-        ("Color pop the dog in the last 3 seconds.", 1, "TRIM TRACK COLORPOP", '"dog"'),
+        ("Who is looking after the baby?", 1, "VQA", "baby?"),
         ("What does the nurse remove?", 1, "VQA", "remove?"),
-        ("What did she open before she sat down?", 1, "GROUND TRIM_BEFORE VQA", 'she sat down"'),
-        ("Describe the room.", 1, "VQA", 'room."'),
-        ("Describe the last five seconds.", 1, "TRIM SUMMARIZE", 'start="-5s"'),
-        ("Give me a clip from 3 to 8 seconds.", 1, "TRIM", 'start="3s",end="8s"'),
-        ("In which video does someone fall?", 3, "POSE CLASSIFY " * 3 + "WHICH", '"falling"'),
+        ("How many cats and dogs are there in total?", 1, "TRACK COUNT TRACK COUNT EVAL", " + "),
+        ("How many seconds is he on the floor?", 1, "POSE WHEN TIME", '"lying"'),
+        ("Does the man never fall?", 1, "POSE WHEN COUNT EVAL", "== 0"),
+        ("How many times does someone enter the room?", 1, "TRACK WHEN COUNT", '"entering"'),
+        ("Which comes first, juggling or yodelling?", 1, "FIND TIME FIND TIME EVAL", "'juggling'"),
+        ("How long is the video?", 1, "TIME", '"duration"'),
+        ("Count the people in the crosswalk", 1, "TRACK TRACK INSIDE COUNT", '"crosswalk"'),
+        ("Make the dog black and white", 1, "TRACK GRAY", '"dog"'),
+        ("Blur all people", 1, "TRACK BLUR", '"people"'),
+        ("Blur the woman but not the dog", 1, "TRACK BLUR", '"woman"'),
+        ("Blur everything except the woman", 1, "TRACK BGBLUR", '"woman"'),
+        ("Anonymize this video", 1, "TRACK BLUR", '"faces"'),
+        ("Remove all the parts where a person is visible", 1, "TRACK WHEN REMOVE", 'query="pe'),
+        (
+            "Remove the first 2 seconds and the last 2 seconds",
+            1,
+            "TRIM REMOVE TRIM REMOVE",
+            '"-2s"',
+        ),
+        ("Mute the video and make it twice as fast", 1, "MUTE SPEED", "factor=2"),
+        ("Which video has the most cups?", 3, "TRACK COUNT " * 3 + "WHICH", '"most"'),
     ],
 )
 def test_the_default_planner(instruction, videos, expected, part):
     plan = vurf.plan(instruction, videos)
-    assert (modules(plan), stages(plan), plan.notes) == (expected, ["first"], ())
+    assert (modules(plan), plan.notes) == (expected, ())
     assert part in str(plan.program)
+
+
+@pytest.mark.parametrize(
+    ("instruction", "message"),
+    [
+        ("Email this clip to my class", "No module can"),
+        ("Blur the faces and add some music", "No module can"),
+        ("Cut the last 3 seconds", '"Keep only the last 3 seconds" or "Remove the last 3 seconds"'),
+        ("Crop out the woman", '"Zoom in on the woman" or "Blur the woman"'),
+        ("Wie viele Autos fahren vorbei?", "only English"),
+    ],
+)
+def test_the_default_planner_says_when_it_cannot(instruction, message):
+    with pytest.raises(vurf.VurfError, match=message):
+        vurf.plan(instruction)
+
+
+def test_a_question_that_only_sounds_like_a_measure_is_put_to_vqa():
+    assert modules(vurf.plan("Which way is the woman facing?")) == "VQA"
+
+
+@pytest.mark.parametrize("precision", ["int8", "float32"])
+def test_the_default_planner_knows_when_it_is_guessing(precision):
+    plan = vurf.Session(precision=precision).plan("In what order are the boxes opened?")
+    assert modules(plan) == "VQA" and plan.fallback
+
+
+def test_the_plain_path_plans_alike_and_leaves_the_model_as_it_was():
+    instruction, plain = "Pixelate the cars and mute it", vurf.Session(precision="float32")
+    model, hello = model_for(LanguageModel, plain.settings), [Message("user", "Say hello.")]
+    before = model.chat(hello, max_tokens=3).text
+    assert plain.plan(instruction).program == vurf.plan(instruction).program
+    assert model.chat(hello, max_tokens=3).text == before
+
+
+def test_a_copy_of_the_model_in_a_folder_gets_the_adapter():
+    assert fits_adapter(str(model_folder(BASE_MODEL)))
+    assert not fits_adapter("google/siglip-base-patch16-224")
+
+
+def test_a_users_examples_change_what_it_writes(tmp_path):
+    asked = "What does the cook do after the timer rings?"
+    assert modules(vurf.plan(asked)) == "GROUND TRIM_AFTER VQA"
+    assert modules(vurf.plan(asked, examples=write_set(tmp_path))) == "VQA"
 
 
 def test_a_users_module_with_two_examples_gets_used():
@@ -73,12 +123,15 @@ def test_a_users_module_is_applied_to_the_part_that_is_asked_about(when, cut):
     def cuts(video: vurf.Video) -> int:
         """How many times the picture cuts to another shot."""
 
-    *cutting, last = vurf.plan(f"How many cuts are {when}?").program.statements
+    *cutting, last = vurf.plan(f"How many cuts are there {when}?").program.statements
     assert [step.module for step in cutting] == cut
     assert str(last) == f"ANSWER=CUTS(video={cutting[-1].target})"
 
 
-def test_refining_a_set_leaves_sound_programs(tmp_path):
-    result = vurf.refine(write_set(tmp_path), rounds=1, progress=False)
-    assert all(merge.context_free for merge in result.rounds[0].merges)
-    assert [vurf.check(example.program) for example in result.examples] == [[], []]
+def test_refining_mends_a_weak_example_and_names_a_missing_function(tmp_path):
+    with (path := write_set(tmp_path)).open("a") as file:
+        file.write("Instruction: Play it backwards.\nA=SPEED(video=VIDEO,factor=1)\n")
+    result = vurf.refine(path, rounds=1, progress=False)
+    assert result.changed == [1]
+    assert "TRIM_AFTER" in result.examples[1].program
+    assert [function.name for function in result.invented] == ["REVERSE"]

@@ -118,7 +118,9 @@ def test_the_magic_shows_saves_and_does_not_overwrite(shell, tmp_path):  # noqa:
     assert all(part in html for part in ("<ins", "<del", ">invented<", "@vurf.module", "&lt;b&gt;"))
     assert load_examples("better.txt") == shell.user_ns["result"].examples
     with pytest.raises(vurf.VurfError, match="exists already"):
-        shell.run_line_magic("vurf_refine", "result --save set.txt")
-    with pytest.raises(vurf.VurfError, match="Give an example set"):
+        shell.run_line_magic("vurf_refine", "result --save better.txt")
+    with pytest.raises(vurf.VurfError, match="is a source"):
+        shell.run_line_magic("vurf_refine", "result --save set.txt --overwrite")
+    with pytest.raises(vurf.VurfError, match="required: SET"):
         shell.run_line_magic("vurf_refine", "")
     assert load_examples("set.txt")[1].program == DIRECT

@@ -2,16 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from vurf_nb.errors import DataFileError
 from vurf_nb.language.scanner import STEP_START
-from vurf_nb.support.atomic import write_text
+from vurf_nb.runtime.inputs import input_types
+from vurf_nb.support.outputs import checked_output, write_output
 from vurf_nb.support.paths import expand
 from vurf_nb.support.resources import shipped
-from vurf_nb.support.tables import read_rows, write_csv
+from vurf_nb.support.tables import csv_text, is_workbook, read_rows
 from vurf_nb.support.text_files import read_text
 from vurf_nb.support.wording import suggest
 
@@ -41,14 +42,22 @@ class Example:
         return max(2, *numbers) if numbers else 1
 
 
+def example_inputs(example: Example, generous: bool = False) -> dict[str, type]:
+    """The inputs that an example's program asks for. `generous`: options and a transcript too."""
+    options, transcript = (
+        generous or name in example.program for name in ("OPTIONS", "TRANSCRIPT")
+    )
+    return input_types(example.videos, options, transcript)
+
+
 def shipped_sets() -> dict[str, Path]:
     return {path.stem: path for path in sorted(shipped("prompts", "examples").glob("*.txt"))}
 
 
 def load_examples(source: str | Path) -> list[Example]:
     """A shipped set by name, or a file: our text format, or a table of instruction and program."""
-    path = _locate(str(source))
-    text = read_text(path, "example set").replace("\ufeff", "")
+    path = example_file(source)
+    text = "" if is_workbook(path) else read_text(path, "example set").replace("\ufeff", "")
     in_blocks = _INSTRUCTION.search(text) or _VERSION.search(text)
     examples = list(_from_blocks(text, path) if in_blocks else _from_table(path))
     if not examples:
@@ -60,38 +69,52 @@ def load_examples(source: str | Path) -> list[Example]:
     return examples
 
 
-def save_examples(examples: Iterable[Example], path: str | Path, overwrite: bool = False) -> None:
-    """Write a table if the name ends in .csv, .json or .jsonl, and otherwise our text format."""
-    target = expand(path)
-    if not overwrite:
-        refuse_to_overwrite(path)
+def save_examples(
+    examples: Iterable[Example],
+    path: str | Path,
+    overwrite: bool = False,
+    inputs: Sequence[Path] = (),
+) -> None:
+    """Write our text format (.txt), or a table. Even `overwrite` replaces none of the `inputs`."""
+    target = checked_examples_output(path, overwrite, inputs)
     pairs = [(" ".join(e.instruction.split()), e.program.strip()) for e in examples]
     records = [{"instruction": instruction, "program": program} for instruction, program in pairs]
     match target.suffix.lower():
         case ".csv":
-            write_csv(target, ("instruction", "program"), pairs)
+            text = csv_text(("instruction", "program"), pairs)
         case ".json":
-            write_text(target, json.dumps(records, indent=1, ensure_ascii=False) + "\n")
+            text = json.dumps(records, indent=1, ensure_ascii=False) + "\n"
         case ".jsonl":
-            write_text(target, "".join(json.dumps(record) + "\n" for record in records))
+            text = "".join(json.dumps(record) + "\n" for record in records)
         case _:
             blocks = [f"Instruction: {instruction}\n{program}\n" for instruction, program in pairs]
-            write_text(target, "\n".join([f"version: {FORMAT_VERSION}\n", *blocks]))
+            text = "\n".join([f"version: {FORMAT_VERSION}\n", *blocks])
+    write_output(path, text, _suffixes(path), inputs)
 
 
-def refuse_to_overwrite(path: str | Path) -> None:
-    if expand(path).exists():
+def checked_examples_output(path: str | Path, overwrite: bool, inputs: Sequence[Path]) -> Path:
+    target = checked_output(path, _suffixes(path), inputs)
+    if target.name == DEFAULT_SET:
+        raise DataFileError(f"{DEFAULT_SET} names the default set. Save yours as another name.")
+    if target.exists() and not overwrite:
         way_out = "Choose another name, or allow it with --overwrite or overwrite=True."
         raise DataFileError(f"{path} exists already. {way_out}")
+    return target
 
 
-def _locate(source: str) -> Path:
-    sets = shipped_sets()
-    if (name := re.sub(r"[-_ ]", "", source.lower())) in sets:
-        return sets[name]
-    if not expand(source).is_file():
+def _suffixes(path: str | Path) -> tuple[str, ...]:
+    bare = not expand(path).suffix and not expand(path).is_dir()
+    return ("",) if bare else (".txt", ".csv", ".json", ".jsonl")
+
+
+def example_file(source: str | Path) -> Path:
+    """A file comes before a shipped set of its name, but never stands in for the default set."""
+    sets, source = shipped_sets(), str(source)
+    if source != DEFAULT_SET and expand(source).is_file():
+        return expand(source)
+    if (name := re.sub(r"[-_ ]", "", source.lower())) not in sets:
         raise DataFileError(f"{source!r} is no example set and no file. {suggest(source, sets)}")
-    return expand(source)
+    return sets[name]
 
 
 def _from_blocks(text: str, path: Path) -> Iterator[Example]:

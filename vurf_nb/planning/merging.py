@@ -4,10 +4,8 @@ from dataclasses import dataclass
 
 from vurf_nb.language.program import format_value
 from vurf_nb.planning.correction import corrected
-from vurf_nb.planning.fit import lost_text
-from vurf_nb.planning.grammar import LINE_FORMAT
-from vurf_nb.planning.replies import program_in, without_reasoning
-from vurf_nb.planning.writer import Draft, Writer
+from vurf_nb.planning.coverage import lost_text
+from vurf_nb.planning.writers.base import Draft, Writer
 from vurf_nb.support.codec import storable
 from vurf_nb.support.events import progress
 
@@ -45,23 +43,21 @@ def refined(writer: Writer, draft: Draft) -> Draft:
 
 def merge_once(writer: Writer, original: Draft, context_free: str = "") -> Merge:
     """`context_free` is that of an earlier round: the same prompt would give it again."""
-    context_free = context_free or _context_free(writer)
+    context_free = context_free or writer.context_free()
     if not context_free:
         return Merge(original.text, "", original.text, "The context-free reply is empty.")
-    request = writer.fill("refine_merge", context_free=context_free)
-    merged = corrected(writer, writer.follow_up("merge", original.text, request))
+    merged = corrected(writer, writer.merge(original, context_free))
     return Merge(original.text, context_free, merged.text, _problem(writer, original, merged))
 
 
 def _problem(writer: Writer, original: Draft, merged: Draft) -> str:
-    if merged.faults > original.faults:
+    if merged.refusal:
+        return merged.refusal
+    if merged.doubt:
+        return "The planner is not sure of it."
+    if merged.diagnostics:
         return str(merged.diagnostics[0])
     if original.program and merged.program:
         lost = lost_text(original.program, merged.program, writer.instruction)
         return f"It drops the step for {format_value(lost)}, and adds none." if lost else ""
     return ""
-
-
-def _context_free(writer: Writer) -> str:
-    reply = writer.aside("context-free", writer.fill("refine_context_free"), LINE_FORMAT)
-    return program_in(reply)[0] or without_reasoning(reply.text)

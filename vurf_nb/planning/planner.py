@@ -1,30 +1,35 @@
 """From an instruction to a checked program, and to another one if a step of it fails."""
 
+import re
 import time
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from vurf_nb.errors import VurfError
-from vurf_nb.language.checker import names_read
 from vurf_nb.language.program import Name, Program, Statement
+from vurf_nb.media.video import Video
 from vurf_nb.models.chat import ChatModel
-from vurf_nb.planning.correction import corrected, rewritten
+from vurf_nb.planning.answer_kinds import asks_what_is_seen
+from vurf_nb.planning.correction import corrected
 from vurf_nb.planning.merging import refined
-from vurf_nb.planning.selection import expects_answer
 from vurf_nb.planning.sources import Sources
-from vurf_nb.planning.writer import Draft, Writer
+from vurf_nb.planning.writers.base import Draft, Writer
+from vurf_nb.planning.writers.choice import writer_for
 from vurf_nb.runtime.record import Attempt, Plan, Step
 from vurf_nb.runtime.registry import signatures
 from vurf_nb.settings import Settings
 from vurf_nb.support.events import progress
+from vurf_nb.support.templates import render
 
 MAX_INSTRUCTION_CHARACTERS = 4_000
 
 _ASKED_DIRECTLY = "The question is put to the whole video instead, with plain VQA."
+_BOTH = re.compile(r"\b(?:both|the two|videos|clips)\b", re.I)
+_NAMES_A_VIDEO = re.compile(r"\b(?:which|first|second|last|other|each|former|latter)\b|\d", re.I)
 
 
 class PlanningError(VurfError):
-    """No program is valid, and plain VQA cannot stand in. `attempts` holds every exchange."""
+    """The planner refuses, or finds no sound program. `attempts` holds every exchange."""
 
     def __init__(self, message: str, attempts: Iterable[Attempt] = ()) -> None:
         super().__init__(message)
@@ -41,7 +46,7 @@ def plan(
     if len(instruction) > MAX_INSTRUCTION_CHARACTERS:
         limit = f"{MAX_INSTRUCTION_CHARACTERS:,}"
         raise VurfError(f"The instruction is over {limit} characters long. Shorten it.")
-    started, sources = time.perf_counter(), Sources.of(model, settings, "VIDEO" in inputs)
+    started, sources = time.perf_counter(), Sources.of(model, settings)
     made, cached = sources.remembered(
         lambda: _written(instruction, inputs, sources, refine), instruction, list(inputs), refine
     )
@@ -51,10 +56,13 @@ def plan(
 def repair(
     plan: Plan, failed_step: Step, inputs: Mapping[str, type], model: ChatModel, settings: Settings
 ) -> Plan | None:
-    """A different program, after one rewrite or else by fallback. None if there is none."""
-    if settings.correction == "off" or plan.fallback:
+    """A different program, after one rewrite or else by fallback. None if there is none.
+
+    An edit is never repaired: another program would make a clip that was not asked for.
+    """
+    if settings.correction == "off" or plan.fallback or _edits(plan.program):
         return None
-    started, sources = time.perf_counter(), Sources.of(model, settings, "VIDEO" in inputs)
+    started, sources = time.perf_counter(), Sources.of(model, settings)
     about = plan.instruction, list(inputs), plan.attempts, failed_step.line, failed_step.error
     made, cached = sources.remembered(lambda: _repaired(plan, failed_step, inputs, sources), *about)
     seconds = plan.seconds + time.perf_counter() - started
@@ -63,34 +71,47 @@ def repair(
 
 def _written(instruction: str, inputs: Mapping[str, type], sources: Sources, refine: bool) -> Plan:
     progress("Planning")
-    writer = Writer(instruction, inputs, sources)
-    draft, notes = corrected(writer, writer.first()), list(sources.library.skipped)
+    writer = writer_for(instruction, inputs, sources)
+    draft, notes = corrected(writer, writer.first()), sources.library.skipped
     if draft.program and refine:
         draft = refined(writer, draft)
     if draft.program:
-        notes += [*_doubts(draft), *_videos_left_out(draft.program, inputs)]
-        return Plan(instruction, draft.program, tuple(writer.attempts), tuple(notes))
-    failure = f"The planner wrote no valid program. {draft.diagnostics[0]}"
-    if not (direct := _direct(writer, sources)):
+        return Plan(instruction, draft.program, tuple(writer.attempts), notes)
+    if draft.refusal:
+        raise PlanningError(draft.refusal, writer.attempts)
+    if draft.doubt:
+        failure = "The planner is not sure what this asks for."
+    else:
+        failure = (
+            f"The planner wrote no program that does all of this. {draft.diagnostics[0].cause}"
+        )
+    if not (direct := _direct(writer)):
         way_out = "Reword the instruction, type the program yourself, or set another planner."
+        if draft.doubt:
+            way_out += f"\nIts best guess: {draft.doubt} If that is right, run:\n{draft.text}"
         raise PlanningError(f"{failure}\n{way_out}", writer.attempts)
-    notes.append(f"{failure} {_ASKED_DIRECTLY}")
-    return Plan(instruction, direct, tuple(writer.attempts), tuple(notes), fallback=True)
+    notes += (f"{failure} {_ASKED_DIRECTLY}",)
+    return Plan(instruction, direct, tuple(writer.attempts), notes, fallback=True)
 
 
 def _repaired(plan: Plan, step: Step, inputs: Mapping[str, type], sources: Sources) -> Plan | None:
     progress("Repairing the program")
-    writer = Writer(plan.instruction, inputs, sources)
-    failure = writer.fill("plan_repair", line=step.line, module=step.module, error=step.error)
-    draft = rewritten(writer, "repair", str(plan.program), failure)
-    attempts = (*plan.attempts, *writer.attempts)
-    if draft.program and not _repeats(draft.program, plan.program, step.line):
-        notes = (f"The program was rewritten. {failure}", *_doubts(draft))
-        return Plan(plan.instruction, draft.program, attempts, notes)
-    direct = _direct(writer, sources)
-    if direct is None or step.module == "VQA":
+    writer = writer_for(plan.instruction, inputs, sources)
+    failure = render("plan_repair", line=step.line, module=step.module, error=step.error)
+    if writer.reads_errors:
+        program = writer.rewrite("repair", Draft(str(plan.program), plan.program), failure).program
+        if program and not _repeats(program, plan.program, step.line):
+            notes = (f"The program was rewritten. {failure}",)
+            return Plan(plan.instruction, program, (*plan.attempts, *writer.attempts), notes)
+    direct, attempts = _direct(writer), (*plan.attempts, *writer.attempts)
+    if direct is None or plan.program.statements[-1].module != "VQA" or step.module == "VQA":
         return None
     return Plan(plan.instruction, direct, attempts, (f"{failure} {_ASKED_DIRECTLY}",), True)
+
+
+def _edits(program: Program) -> bool:
+    steps = [step for step in program.statements if step.module != "RESULT"] or program.statements
+    return signatures()[steps[-1].module].returns == (Video,)
 
 
 def _repeats(program: Program, failed: Program, line: int) -> bool:
@@ -98,21 +119,15 @@ def _repeats(program: Program, failed: Program, line: int) -> bool:
     return program.statements[:line] == failed.statements[:line]
 
 
-def _direct(writer: Writer, sources: Sources) -> Program | None:
-    """Plain VQA, where that makes sense: for a question, not an edit, about one video."""
-    asks = "OPTIONS" in writer.inputs or expects_answer(sources.library, writer.instruction)
-    if "VIDEO" not in writer.inputs or not asks:
+def _direct(writer: Writer) -> Program | None:
+    """Plain VQA, but only for a question about what is seen. Two videos are joined."""
+    if writer.videos > 2 or not asks_what_is_seen(writer.instruction):
         return None
-    arguments = {"video": Name("VIDEO"), "question": writer.instruction.text}
-    return writer.judge(str(Statement("ANSWER", "VQA", arguments))).program
-
-
-def _videos_left_out(program: Program, inputs: Mapping[str, type]) -> list[str]:
-    known = signatures()
-    read = {name for step in program.statements for name in names_read(step, known[step.module])}
-    unread = [name for name in inputs if name.startswith("VIDEO") and name not in read]
-    return [f"The program does not look at {' or '.join(unread)}."] if unread else []
-
-
-def _doubts(draft: Draft) -> list[str]:
-    return [f"The program may not fit. Line {d.line}: {d.cause}" for d in draft.diagnostics]
+    steps, clip = [], Name("VIDEO")
+    if writer.videos == 2:
+        if _NAMES_A_VIDEO.search(writer.instruction) or not _BOTH.search(writer.instruction):
+            return None  # In the joined clip, the model cannot tell where the second one starts.
+        steps = [Statement("BOTH", "CONCAT", {"video1": Name("VIDEO1"), "video2": Name("VIDEO2")})]
+        clip = Name("BOTH")
+    steps.append(Statement("ANSWER", "VQA", {"video": clip, "question": writer.instruction}))
+    return writer.judge(str(Program(tuple(steps)))).program

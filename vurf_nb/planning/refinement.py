@@ -7,13 +7,14 @@ from pathlib import Path
 
 from vurf_nb.errors import VurfError
 from vurf_nb.language import checker
+from vurf_nb.language.comments import commented, read_comments
 from vurf_nb.language.diagnostics import Diagnostic
-from vurf_nb.planning.examples import Example, save_examples
+from vurf_nb.planning.examples import Example, example_inputs, save_examples
 from vurf_nb.planning.invented import InventedFunction, invented_functions
+from vurf_nb.planning.library import Shot
 from vurf_nb.planning.merging import Merge, merge_once
-from vurf_nb.planning.shots import Shot, example_inputs
 from vurf_nb.planning.sources import Sources
-from vurf_nb.planning.writer import Writer
+from vurf_nb.planning.writers.choice import writer_for
 from vurf_nb.runtime.registry import signatures
 from vurf_nb.support.events import progress
 
@@ -32,12 +33,18 @@ class Round:
 
 @dataclass(eq=False)
 class Refinement:
-    """`score` is that of the original set. `choices` are the user's own programs, by index."""
+    """`score` is that of the original set. `choices` are the user's own programs, by index.
+
+    `verdicts` say whether the user accepts a merge, by the indices of its example and its round.
+    `inputs` are the files that were read, which `save` never replaces.
+    """
 
     originals: tuple[Example, ...]
     rounds: list[Round] = field(default_factory=list)
     score: float | None = None
     choices: dict[int, str] = field(default_factory=dict)
+    inputs: tuple[Path, ...] = ()
+    verdicts: dict[tuple[int, int], bool] = field(default_factory=dict)
 
     def after(self, rounds: int) -> list[Example]:
         """The set as the first so many rounds left it."""
@@ -46,10 +53,10 @@ class Refinement:
 
     @property
     def examples(self) -> list[Example]:
-        """The set after all rounds and the user's choices."""
+        """The set after all rounds, and the user's verdicts and choices."""
         return [
-            replace(example, program=self.choices.get(index, example.program))
-            for index, example in enumerate(self.after(len(self.rounds)))
+            replace(example, program=self.choices.get(index) or self._merged(index))
+            for index, example in enumerate(self.originals)
         ]
 
     @property
@@ -70,15 +77,49 @@ class Refinement:
     def choose(self, index: int, program: str) -> None:
         """Settle on a program for one example. One that fails the checker is refused."""
         checked = checker.compile_program(program, signatures(), self._inputs(index))
-        self.choices[index] = str(checked)
+        self.choices[index] = commented(checked, read_comments(program))
+
+    def taken(self, index: int) -> list[int]:
+        """The rounds whose merges of one example stand.
+
+        A merge builds on the one before it, and so falls with it unless it is accepted itself.
+        """
+        taken, stands = [], True
+        for round, done in enumerate(self.rounds):
+            if done.merges[index].changed:
+                stands = self.verdicts.get((index, round), stands and done.kept)
+                taken += [round] * stands
+        return taken
+
+    def judge(self, index: int, round: int, accepted: bool) -> None:
+        """Accept or reject one round's merge. Rejecting it withdraws later acceptances too."""
+        merge = self.rounds[round].merges[index]
+        if not merge.changed:
+            raise VurfError(f"Round {round + 1} leaves this example as it is. {merge.problem}")
+        self.verdicts[index, round] = accepted
+        for later in range(round + 1, len(self.rounds)):
+            if not accepted and self.verdicts.get((index, later)):
+                del self.verdicts[index, later]
+
+    def restore(self, index: int) -> None:
+        """Give one example its original program again."""
+        self.choices.pop(index, None)
+        if taken := self.taken(index):
+            self.judge(index, taken[0], accepted=False)
 
     def save(self, path: str | Path, overwrite: bool = False) -> None:
         """Write `examples` to a file that `--examples` loads."""
-        save_examples(self.examples, path, overwrite)
+        save_examples(self.examples, path, overwrite, self.inputs)
 
     def __repr__(self) -> str:
         sizes = f"examples={len(self.originals)}, rounds={len(self.rounds)}"
         return f"Refinement({sizes}, changed={len(self.changed)}, invented={len(self.invented)})"
+
+    def _merged(self, index: int) -> str:
+        taken = self.taken(index)
+        if not taken:
+            return self.originals[index].program
+        return self.rounds[taken[-1]].merges[index].merged
 
     def _inputs(self, index: int) -> dict[str, type]:
         if index not in range(len(self.originals)):
@@ -122,8 +163,7 @@ def _merge(sources: Sources, example: Example, last: Merge | None) -> Merge:
     """Cached one by one, so that an interrupted refinement goes on where it stopped."""
 
     def compute() -> Merge:
-        own = Shot.of(example, signatures())
-        writer = Writer(example.instruction, example_inputs(example), sources, own)
+        writer = writer_for(example.instruction, example_inputs(example), sources, refining=True)
         return merge_once(writer, writer.judge(example.program), last.context_free if last else "")
 
     return sources.remembered(compute, "merge", example.instruction, example.program)[0]

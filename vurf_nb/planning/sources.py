@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from vurf_nb.language.signature import describe
+from vurf_nb.models.backends.local.adapter import ADAPTER_FILE
 from vurf_nb.models.chat import ChatModel
 from vurf_nb.models.roles import identity_of
 from vurf_nb.planning.examples import DEFAULT_SET, Example, load_examples
 from vurf_nb.planning.library import Library, library_of, module_examples
-from vurf_nb.planning.shots import Shot
 from vurf_nb.runtime.fingerprint import package_stamp
 from vurf_nb.runtime.registry import modules, signatures
 from vurf_nb.settings import Settings
@@ -31,22 +31,25 @@ class Sources:
     examples: Sequence[Example]
 
     @classmethod
-    def of(cls, model: ChatModel, settings: Settings, one_video: bool) -> "Sources":
-        """A set with no example for one video, or none for several, borrows the default ones."""
-        examples = load_examples(settings.examples)
-        if not any((example.videos == 1) == one_video for example in examples):
-            examples += [e for e in load_examples(DEFAULT_SET) if (e.videos == 1) == one_video]
-        return cls(model, settings, examples)
+    def of(cls, model: ChatModel, settings: Settings) -> "Sources":
+        return cls(model, settings, load_examples(settings.examples))
 
     @cached_property
     def library(self) -> Library:
         return library_of(self._all_examples, signatures())
 
     @cached_property
-    def forms(self) -> tuple[Shot, ...]:
-        """Shots that show valid calls. The default set's stand in for modules that this omits."""
-        default = library_of(load_examples(DEFAULT_SET), signatures())
-        return (*self.library.shots, *default.shots)
+    def users_library(self) -> Library:
+        """Without the default set, which the adapter knows from its training."""
+        default = set(load_examples(DEFAULT_SET))
+        return library_of([e for e in self._all_examples if e not in default], signatures())
+
+    def library_for(self, videos: int) -> Library:
+        """A set with no example for one video, or none for several, borrows the default ones."""
+        if any((example.videos == 1) == (videos == 1) for example in self.examples):
+            return self.library
+        lent = [e for e in load_examples(DEFAULT_SET) if (e.videos == 1) == (videos == 1)]
+        return library_of([*self._all_examples, *lent], signatures())
 
     def remembered(self, compute: Callable[[], T], *about: object) -> tuple[T, bool]:
         """What `compute` gives, and whether it came from the cache, which loads no model."""
@@ -80,5 +83,5 @@ def _described(name: str) -> str:
 
 @cache
 def _planning_stamp() -> str:
-    code = (path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    return hashlib.sha256(b"".join(code)).hexdigest()
+    files = [*sorted(Path(__file__).parent.rglob("*.py")), ADAPTER_FILE]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()

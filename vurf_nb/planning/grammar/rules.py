@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 
 from vurf_nb.language.arguments import fits
 from vurf_nb.language.expression_types import Types
-from vurf_nb.planning.calls import Call, Value, quoted
+from vurf_nb.planning.grammar.calls import Call, Value, quoted
 
 BITS = 64
 _MOST_STEPS = 24
 _ALWAYS = "bit_count_ge(_, 0)"  # llguidance refuses a rule that ignores its parameter.
+_REFUSAL = r"/CANNOT: [^\x00-\x1f]{3,200}/"
 PLAIN: Types = (str, float, bool)
 _EXPRESSION = r"""
 expression::_: "\"" (test::_ | result::_ " if " test::_ " else " result::_) "\""
@@ -32,20 +33,17 @@ QUOTED: /'[^'"\\{}\x00-\x1f]{1,60}'/
 
 @dataclass(frozen=True)
 class Line:
-    """`ends`: whether the program stops after it. None leaves that to the model."""
-
     target: str
     returns: Types
     call: Call
-    ends: bool | None = None
 
 
 class Rules:
     def __init__(self, steps: Sequence[Line], inputs: Mapping[str, type]) -> None:
         self._inputs = inputs
-        self._calls: dict[tuple[str, Types, bool | None], list[Call]] = {}
+        self._calls: dict[tuple[str, Types], list[Call]] = {}
         for step in dict.fromkeys(steps):
-            self._calls.setdefault((step.target, step.returns, step.ends), []).append(step.call)
+            self._calls.setdefault((step.target, step.returns), []).append(step.call)
         variables = dict.fromkeys((step.target, step.returns) for step in steps)
         self._bits = {variable: bit for bit, variable in enumerate(variables)}
         self._values: dict[Value, str] = {}
@@ -55,11 +53,11 @@ class Rules:
     def lark(self) -> str:
         steps = "\n  | ".join(filter(None, (self._step(*kind) for kind in self._calls)))
         more = f"next::_ %if bit_count_lt(_, {_MOST_STEPS})"
-        head = ["start: step::0x0", f"step::_: {steps}", r'next::_: "\n" step::_']
+        head = [f"start: step::0x0 | {_REFUSAL}", f"step::_: {steps}", r'next::_: "\n" step::_']
         return "\n".join([*head, f'rest::_: "" | {more}', *self._rules, ""])
 
-    def _step(self, target: str, returns: Types, ends: bool | None) -> str | None:
-        calls = tuple(self._calls[target, returns, ends])
+    def _step(self, target: str, returns: Types) -> str | None:
+        calls = tuple(self._calls[target, returns])
         if calls not in self._choices:
             self._choices[calls] = self._choice(calls)
         if not (choice := self._choices[calls]):
@@ -67,23 +65,22 @@ class Rules:
         rule, possible = choice
         free = [f"bit_clear({bit})" for (name, _), bit in self._bits.items() if name == target]
         bit = self._bits[target, returns]
-        after = {True: "", False: f"next::set_bit({bit})", None: f"rest::set_bit({bit})"}[ends]
-        return f"{quoted(target)} {rule} {after} %if {_nested('and', [*free, possible])}"
+        after = f"rest::set_bit({bit})"
+        return f"{quoted(target)} {rule} {after} %if {nested('and', [*free, possible])}"
 
     def _choice(self, calls: Iterable[Call]) -> tuple[str, str] | None:
         """A rule for any of these calls, and the condition that one of them can be written."""
         options = {}
         for call in calls:
             needs = [value for _, value in call.arguments if not value.optional]
-            needs += [Value(name=name) for name in call.reads]
             if all(conditions := [self._available(value) for value in needs]):
                 body = f'{quoted(f"={call.module}(")} {self._arguments(call)} ")"'
-                options[body] = _nested("and", conditions)
+                options[body] = nested("and", conditions)
         if not options:
             return None
         rule = f"call{len(self._rules)}::_"
         self._rules.append(f"{rule}: {' | '.join(f'{b} %if {c}' for b, c in options.items())}")
-        return rule, _nested("or", list(options.values()))
+        return rule, nested("or", list(options.values()))
 
     def _arguments(self, call: Call) -> str:
         parts: list[str] = []
@@ -100,7 +97,7 @@ class Rules:
     def _available(self, value: Value) -> str:
         """The condition under which something can stand for the value. Empty if nothing can."""
         conditions = [_ALWAYS] if value.pattern or value.expression else self._names(value).values()
-        return _nested("or", list(conditions)) if conditions else ""
+        return nested("or", list(conditions)) if conditions else ""
 
     def _names(self, value: Value) -> dict[str, str]:
         """The names that can stand for the value, each with the condition that it is defined."""
@@ -109,9 +106,9 @@ class Rules:
         known += [(name, kinds, f"bit_set({bit})") for (name, kinds), bit in self._bits.items()]
         found: dict[str, list[str]] = {}
         for name, kinds, condition in known:
-            if name == value.name if value.name else value.types and fits(kinds, value.types):
+            if value.types and fits(kinds, value.types):
                 found.setdefault(name, []).append(condition)
-        return {name: _nested("or", conditions) for name, conditions in found.items()}
+        return {name: nested("or", conditions) for name, conditions in found.items()}
 
     def _symbol(self, value: Value) -> str:
         value = replace(value, optional=False)
@@ -141,7 +138,7 @@ class Rules:
         return "expression::_"
 
 
-def _nested(operator: str, conditions: list[str]) -> str:
+def nested(operator: str, conditions: list[str]) -> str:
     """llguidance's `and` and `or` take two arguments."""
     distinct = [condition for condition in dict.fromkeys(conditions) if condition != _ALWAYS]
     if not distinct or (operator == "or" and _ALWAYS in conditions):
@@ -149,4 +146,4 @@ def _nested(operator: str, conditions: list[str]) -> str:
     if len(distinct) == 1:
         return distinct[0]
     half = len(distinct) // 2
-    return f"{operator}({_nested(operator, distinct[:half])}, {_nested(operator, distinct[half:])})"
+    return f"{operator}({nested(operator, distinct[:half])}, {nested(operator, distinct[half:])})"

@@ -1,0 +1,159 @@
+"""The trained planner's side of the conversation, with scripted shorthand."""
+
+import pytest
+
+import vurf_nb as vurf
+from tests.fakes import ScriptedChat
+from tests.planning.scripts import QUESTION, stages, write_set
+from vurf_nb.models.chat import Reply, Token
+from vurf_nb.planning.planner import PlanningError
+
+
+def session(*replies, **settings):
+    model = ScriptedChat(*replies)
+    model.trained_planner = lambda: model
+    return vurf.Session(planner=model, **settings)
+
+
+def test_the_default_set_is_not_shown_but_a_users_nearest_example_is(tmp_path):
+    asked = "What does the cook do after the bell rings?"
+    assert session("vqa").plan(asked).attempts[0].prompt == f" w{asked[1:]} =>"
+    prompt = session("vqa", examples=write_set(tmp_path)).plan(asked).attempts[0].prompt
+    assert prompt == f" w{QUESTION[1:]} => vqa\n w{asked[1:]} =>"
+
+
+@pytest.mark.parametrize(
+    ("reply", "message"),
+    [
+        ("mute; cannot send email", "No module can send email"),
+        ("unclear keep the last 3 seconds", '"Keep only the last 3 seconds" or "Remove the last 3'),
+        ("unclear show the woman", '"Zoom in on the woman" or "Blur the woman"'),
+        ("foreign", "only English"),
+        ("vague", "does not say what to do"),
+    ],
+)
+def test_a_refusal_says_what_is_missing(reply, message):
+    with pytest.raises(PlanningError, match=message):
+        session(reply).plan("Do the thing")
+
+
+def test_a_request_for_a_format_points_to_save():
+    with pytest.raises(PlanningError, match=r"--save name\.gif"):
+        session("cannot make gif").plan("Make a GIF of the jump")
+
+
+def test_another_script_is_refused_without_asking():
+    with pytest.raises(PlanningError, match="only English") as failure:
+        session("vqa").plan("Что делает мужчина?")
+    assert failure.value.attempts == ()
+
+
+def test_a_correction_is_shown_its_own_draft_and_the_fault():
+    plan = session("gray", "gray; mute").plan("Make it grey and mute it")
+    assert stages(plan) == ["first", "correction"]
+    assert plan.attempts[1].prompt.startswith(' Draft: gray\n Fault: No step accounts for "mute".')
+    assert [step.module for step in plan.program.statements] == ["GRAY", "MUTE"]
+
+
+def test_a_correction_may_end_in_a_refusal():
+    with pytest.raises(PlanningError, match="No module can upload"):
+        session("mute", "mute; cannot upload").plan("Mute it and upload it")
+
+
+def test_a_correction_may_not_swap_a_users_module_for_another():
+    @vurf.module
+    def cuts(video: vurf.Video) -> int:
+        """How many shots."""
+
+    with pytest.raises(PlanningError, match="never used"):
+        session("track taxi; cuts", "track taxi; count").plan("How many cuts follow the taxi?")
+
+
+def unsure(text, probability):
+    return Reply(text, tokens=(Token(text, probability**0.5), Token("", probability**0.5)))
+
+
+def test_a_program_that_the_model_doubts_is_offered_and_not_run():
+    asked, text = "How many steps does the person take?", "track person; when moving; count"
+    assert len(session(unsure(text, 0.6)).plan(asked).program.statements) == 3
+    with pytest.raises(PlanningError, match="not sure") as failure:
+        session(unsure(text, 0.4)).plan(asked, cache=False)
+    assert "Its best guess: Gives the number of" in str(failure.value)
+    assert str(failure.value).endswith("ANSWER=COUNT(track=EVENTS)")
+
+
+def test_a_doubted_program_for_what_is_seen_gives_way_to_vqa():
+    plan = session(unsure("track boxes; when entering", 0.1)).plan("In what order are the boxes?")
+    assert plan.fallback and "not sure" in plan.notes[0]
+    assert [step.module for step in plan.program.statements] == ["VQA"]
+
+
+def test_doubt_about_the_spelling_of_a_copied_word_does_not_count():
+    pieces = [(" find", 0.9), (" j", 0.9), ("ugg", 0.3), ("ling", 0.3), ("; count", 0.9)]
+    reply = Reply("find juggling; count", tokens=tuple(Token(*piece) for piece in pieces))
+    assert "juggling" in str(session(reply).plan("How often is juggling shown?").program)
+
+
+def test_doubt_about_where_a_phrase_begins_counts_only_in_an_edit():
+    def reply(ending):
+        pieces = (Token(" track", 1), Token(" man", 0.4), Token(ending, 1))
+        return Reply(f"track man{ending}", tokens=pieces)
+
+    assert "MOTION" in str(
+        session(reply("; motion speed")).plan("How fast is the old man?").program
+    )
+    with pytest.raises(PlanningError, match="not sure"):
+        session(reply("; blur")).plan("Blur the old man")
+
+
+def test_an_edit_of_the_rest_is_not_turned_round_for_an_unknown_word_of_exception():
+    with pytest.raises(PlanningError, match="first 4s"):
+        session(*["trim 4s; mute| events=@clip"] * 4).plan("Mute it barring the first 4s")
+
+
+def test_doubt_about_a_questions_wording_does_not_count():
+    reply = unsure("ground she waves; trim; vqa why does he smile", 0.1)
+    assert not session(reply).plan("Why does he smile as she waves?").fallback
+
+
+@pytest.mark.parametrize(
+    ("instruction", "reply", "written"),
+    [
+        (
+            "How many cars come from the right?",
+            "track cars; crossing middle| direction=right; count",
+            'direction="left"',
+        ),
+        (
+            "How many cars go from the left to the right?",
+            "track cars; crossing middle| direction=right; count",
+            'direction="right"',
+        ),
+        ("When does he rinse lentils?", "find he rinse lettuce; time start", '"he rinse lentils"'),
+        ("When does he rinse lentlis?", "find he rinse lentils; time start", '"he rinse lentils"'),
+        ("Mute only the first 4s", "trim 4s; mute| events=@clip", 'start=0,end="4s"'),
+        ("Mute all but the first 4s", "trim 4s; mute| events=@clip", 'start="4s")'),
+        ("Which side does the cat come from?", "track cat; motion direction", '"origin"'),
+        ("Which way does the cat go from the door?", "track cat; motion direction", '"direction"'),
+        ("Is it open or closed at the end?", "trim 0.7; vqa is it open", '"Is it open or closed?"'),
+    ],
+)
+def test_an_argument_that_the_instruction_states_is_kept(instruction, reply, written):
+    assert written in str(session(reply).plan(instruction).program)
+
+
+@pytest.mark.parametrize(
+    ("instruction", "module"),
+    [("Put the two videos side by side", "STACK"), ("Join them, not side by side", "CONCAT")],
+)
+def test_side_by_side_is_not_one_after_the_other(instruction, module):
+    (step,) = session("each; concat").plan(instruction, 2).program.statements
+    assert step.module == module
+
+
+def test_two_videos_are_joined_for_a_question_that_names_neither():
+    wrong = "each; vqa what do they do; eval a and b"
+    plan = session(wrong, wrong).plan("What do the people in both videos do?", 2)
+    assert plan.fallback and [s.module for s in plan.program.statements] == ["CONCAT", "VQA"]
+    with pytest.raises(PlanningError):
+        session(wrong, wrong).plan("What do they do in the first video and the other?", 2)

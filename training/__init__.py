@@ -1,0 +1,1 @@
+"""The data and the recipe that make the planner's adapter. See README.md."""

@@ -1,0 +1,218 @@
+"""Whether a valid program accounts for each part of its instruction, and adds nothing of its own.
+
+These checks only find faults; they never choose steps. They know the commonest words for each
+operation, so they are a second line of defence behind the planner, not a proof.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+
+from vurf_nb.language.diagnostics import Diagnostic
+from vurf_nb.language.program import Name, Program
+from vurf_nb.planning.answer_kinds import ASKING, REQUEST, unanswered
+from vurf_nb.planning.reversals import reversed_parts
+from vurf_nb.support.options import words as plain_words
+
+_CUTS = "TRIM TRIM_AFTER TRIM_BEFORE TRIM_BETWEEN"
+_SERVED_BY = {
+    r"mute[d]?|silence[d]?|silent|(no|without) (sound|audio)": "MUTE TRANSCRIBE",
+    r"blur(red)?|pixel[a-z]+|censor(ed)?|anonym[a-z]+": "BLUR BGBLUR MUTE",
+    r"black and white|gr[ae]yscale|monochrome|desaturate": "GRAY COLORPOP",
+    r"zoom|close-?up": "CROP",
+    r"crop": f"CROP {_CUTS} REMOVE",
+    r"slow[ -]?mo(tion)?|(speed|slow) (it |this )?(up|down)|time-?lapse": "SPEED MOTION",
+    r"remove|delete|get rid of": f"REMOVE MUTE GRAY COLORPOP {_CUTS}",
+    r"side by side|^stack": "STACK OVERLAP",
+    r"subtitles|captions": "TRANSCRIBE",
+    r"^(describe|summari[sz]e)": "SUMMARIZE VQA ANALYSE CLASSIFY MOTION",
+    r"per (second|minute|hour)": "EVAL MOTION",
+    r"(everything|all|video|part) (from )?(after|before)": f"{_CUTS} CONCAT",
+    r"how many|how often": "COUNT TIME MOTION ANALYSE",
+    r"(first|last) ((?!and |or |to )\w+ )?(seconds?|minutes?)": "TRIM",
+    r"e-?mail|upload(?! limit)|reverse(?! order)|backwards|rotate|flip|mirror|stabili[sz]e|brighten"
+    r"|sharpen|upscale|denoise|translate|dub|compress|watermark|(add|with) (some )?music|fade": "",
+}
+# Words, the programs in which they matter, and the sign that such a program has kept them.
+_QUALIFIERS = (
+    (r"at once|at the same time|simultaneously", r"COUNT\(track=FOUND", r"mode=|OVERLAP"),
+    (r"\b(diff?e?rent|distinct|unique)\b", r'mode="most"', r"$^"),
+    (r"\b(not|without)\b|n't\b", r"VQA\(.*(WHICH|EVAL)\(", r"not\b|n't|without|\"no\""),
+    (r"\b(second|third|fourth|fifth)\b", r"FIND\([^\n]*\b(second|third|fourth|fifth) ", r"PICK"),
+    (r"^(when (is|are|do|did)|what|who|which|how)", r"ANSWER=EVAL\(.*([<>]| and | or )", r" if "),
+    (r"^list|\b(every time|timestamps)\b", r'ANSWER=TIME\([^\n]*"start"', r"PICK"),
+    (r"\b(sooner|earlier|shorter|slower|fewer|less)\b", r'WHICH\([^\n]*"most"', r"$^"),
+    (r"\bmiddle (third|half)\b", r"TRIM\([^\n]*start=0\.", r"end="),
+    (r"and a half", r'TRIM\([^\n]*"', r"30|\.5|90|150"),
+    (r"leave (the rest|everything else)", r"TRIM\(.*video=(CLIP|PART)", r"SPLICE|REMOVE"),
+    (r"(?<!\ba )\bwhile\b", r"ANSWER=(EVAL|COUNT|TIME)\(", r"OVERLAP|TRIM|while"),
+    (r"\b(towards?|away from) (the camera|us)\b", r'MOTION\([^\n]*"(moving|still)"', r"$^"),
+    (r"\bstops? (at|before|behind)\b", r"CROSSING\(", r"still|stop"),
+    (r"'s faces?\b|\bfaces\b", r"=BLUR\(", r"face|head"),
+)
+_RULED_OUT = re.compile(r"(n't|\bdont|\bnot|\bno|\bwithout|\bnever)( \w+){0,2} $")
+_NEGATION = re.compile(r"\b(never(?! mind)|nobody|no one)\b")
+_NEGATED = re.compile(r"GAPS\(|== 0|< 1|not |'no' if|\"still\"")
+_NUMBER = re.compile(r"(?<![\w.:])\d+(?:[.:]\d+)*")
+_FROM_THE_WHOLE = re.compile(r"\b(last|final|end|clos|slow|less|reduc|short|tail)")
+_NUMBERED_NAME = re.compile(
+    r"\b(?:video|clip|trial|session|camera|participant|day|week|lesson|figure) \d+"
+    r"\b(?![.:]\d| ?(?:[-x%]|s\b|sec|min|times|to \d))"
+)
+_ANYONE = {"person", "people", "someone", "face", "faces", "the", "a", "and"}
+_NO_THINGS = {"rest", "sound", "audio", "background", "picture", "video", "clip", "colours"}
+_NO_THINGS |= {"videos", "clips", "seconds", "minutes"}
+_NO_THINGS |= {"afterwards", "focus"}  # These only look like plurals.
+_STYLING = {"BLUR", "BGBLUR", "GRAY", "COLORPOP"}
+_EXCEPTED = re.compile(r"\b(?:except|except for|but|apart from|other than|behind) the (\w+)")
+_SECOND_QUESTION = re.compile(
+    r"^(?:how|wh\w+)\b.*?(?:\?| and) ((?:how|what|which|who|where|why) [^?]+)"
+)
+_A_PART = re.compile(
+    r"\b(start|begin|open|first|earl|mid|cent|half|end|last|fin|clos|late|init|intro|outro|third|"
+    r"quarter|fifth|tenth|percent|trim)|\d"
+)
+
+
+def uncovered(program: Program, instruction: str, built_in: Iterable[str]) -> list[Diagnostic]:
+    """An error for each part of the instruction that the program drops."""
+    text, steps = " ".join(instruction.lower().replace("’", "'").split()), program.statements
+    modules, line = {step.module for step in steps}, len(steps)
+    if not modules <= set(built_in):
+        return []  # Only a module's author knows which words it serves.
+    if steps[-1].module in ASKING and REQUEST.match(text):
+        cause = f"This is a request, and {steps[-1].module} only answers questions."
+        return [Diagnostic(line, cause, "Use the modules that do it.")]
+    if misfit := unanswered(program, text):
+        return [Diagnostic(line, _cause(misfit), "Answer what is asked.")]
+    dropped = [
+        *_dropped_operations(program, text),
+        *_dropped_numbers(program, text),
+        *_dropped_things(program, text),
+        *_dropped_questions(program, text),
+        *_dropped_qualifiers(program, text),
+        *reversed_parts(program, text),
+    ]
+    causes = dict.fromkeys(map(_cause, dropped))
+    return [Diagnostic(line, cause, "Add the step that does.") for cause in causes]
+
+
+def invented(program: Program, said: str) -> list[Diagnostic]:
+    """An error for each thing, event or part of the video of which nothing was `said`."""
+    words, faults = _words(said.lower()), []
+    speech = [Name(step.target) for step in program.statements if step.module == "TRANSCRIBE"]
+    for step in program.statements:
+        is_spoken = step.module == "WHEN" and step.arguments.get("of") in speech
+        query = step.arguments.get("label" if is_spoken else "query")
+        if (is_spoken or step.module in ("TRACK", "FIND", "GROUND")) and isinstance(query, str):
+            telling = [word for word in _words(query.lower()) if word not in _ANYONE]
+            if telling and not any(_is_among(word, words) for word in telling):
+                cause = f'"{query}" is not in the instruction.'
+                faults.append(Diagnostic(step.line, cause, "Use the instruction's own words."))
+        bounds = [step.arguments.get(bound) for bound in ("start", "end")]
+        by_share = step.module == "TRIM" and any(isinstance(bound, float) for bound in bounds)
+        if by_share and not _A_PART.search(said.lower()):
+            cause = "The instruction names no part of the video."
+            faults.append(Diagnostic(step.line, cause, "Leave TRIM out."))
+    return faults
+
+
+def lost_text(original: Program, merged: Program, instruction: str) -> str:
+    """The instruction's words that a merge loses by leaving steps out and putting none in."""
+    before, after = (Counter(step.module for step in p.statements) for p in (original, merged))
+    if not after < before:
+        return ""
+    kept, said = set(_words(" ".join(_texts(merged)))), set(_words(instruction.lower()))
+    for text in _texts(original):
+        stated = set(_words(text)) & said
+        if 2 * len(stated - kept) > len(stated):
+            return text
+    return ""
+
+
+def _cause(part: str) -> str:
+    if re.fullmatch(r"wh\w+|how", part):
+        return f'No step gives the kind of answer that "{part}" asks for.'
+    return f'No step accounts for "{part}".'
+
+
+def _texts(program: Program, *names: str) -> list[str]:
+    items = (item for step in program.statements for item in step.arguments.items())
+    return [v.lower() for k, v in items if isinstance(v, str) and (not names or k in names)]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text)
+
+
+def _is_among(word: str, words: list[str]) -> bool:
+    """In any inflection, or mistyped."""
+    same_stem = any(word[:4] == other[:4] or word[:3] == other for other in words)
+    return same_stem or bool(get_close_matches(word, words, 1, 0.65))
+
+
+def _dropped_operations(program: Program, text: str) -> Iterator[str]:
+    modules = {step.module for step in program.statements}
+    copied = _words(" ".join(_texts(program, "question", "query", "label", "expr")))
+    for pattern, serving in _SERVED_BY.items():
+        for found in re.finditer(rf"\b({pattern})\b", text):
+            quoted = all(_is_among(word, copied) for word in _words(found[0]))
+            ruled_out = _RULED_OUT.search(text[: found.start()])
+            if not (quoted or ruled_out or modules & set(serving.split())):
+                yield found[0]
+    counts = program.statements[-1].module in ("EVAL", "COUNT", "TIME", "MOTION")
+    if counts and (negation := _NEGATION.search(text)) and not _NEGATED.search(str(program)):
+        yield negation[0]
+
+
+def _dropped_qualifiers(program: Program, text: str) -> Iterator[str]:
+    written = str(program)
+    for said, applies, kept in _QUALIFIERS:
+        found = re.search(said, text)
+        if found and re.search(applies, written, re.S) and not re.search(kept, written, re.I):
+            yield found[0]
+
+
+def _dropped_numbers(program: Program, text: str) -> Iterator[str]:
+    values = [value for step in program.statements for value in step.arguments.values()]
+    written = [_amount(found) for value in values for found in re.findall(r"[\d.:]*\d", str(value))]
+    in_digits = " ".join(plain_words(text))
+    spelt = re.findall(r"(?<!0 )\b(\d+) (?:seconds|minutes)\b", in_digits) * ("half" not in text)
+    for stated in _NUMBER.findall(_NUMBERED_NAME.sub("", text)) or spelt:
+        amount = _amount(stated)
+        readings = [amount, amount * 60, amount / 100, 1 / (amount or 1)]
+        readings += [1 + amount / 100, *[1 - amount / 100] * bool(_FROM_THE_WHOLE.search(text))]
+        if not any(abs(reading - number) < 0.005 for reading in readings for number in written):
+            yield stated
+
+
+def _amount(text: str) -> float:
+    """A clock time counts in seconds."""
+    parts = [float(part) if re.fullmatch(r"\d*\.?\d+", part) else 0 for part in text.split(":")]
+    return sum(part * 60**place for place, part in enumerate(reversed(parts)))
+
+
+def _dropped_questions(program: Program, text: str) -> Iterator[str]:
+    """The second of two, as in "How many cars are there, and what colour is the bus?"."""
+    copied = _words(" ".join(_texts(program, "question", "query", "label")))
+    for found in _SECOND_QUESTION.finditer(text):
+        asked = _words(found[1])[0]
+        repeats = _words(text)[:2] == _words(found[1])[:2]
+        if not (asked in copied or repeats or program.statements[-1].module == "EVAL"):
+            yield found[1]
+
+
+def _dropped_things(program: Program, text: str) -> Iterator[str]:
+    """An exception, or the other half of "cats and dogs" or of "the man and the bike"."""
+    copied = _words(" ".join(_texts(program, "question", "query", "label")))
+    if _STYLING & {step.module for step in program.statements}:
+        spared = _EXCEPTED.findall(text)
+        picks = any(step.module in ("PICK", "TRIM") for step in program.statements)
+        yield from (w for w in spared if not (picks or w in _NO_THINGS or _is_among(w, copied)))
+    pairs = re.findall(r"\b(?=(\w+s) (?:and|or|plus) (\w+s)\b(?! (?:it|the)\b))", text)
+    pairs += re.findall(r"\b(?=the (\w+) and the (\w+)(?:$|[,.?]| and\b))", text)
+    for pair in pairs:
+        lacking = [word for word in pair if not _is_among(word, copied)]
+        if len(lacking) == 1 and lacking[0] not in _NO_THINGS:
+            yield lacking[0]

@@ -1,0 +1,1 @@
+"""Grammars, in llguidance's Lark, made from the modules' signatures."""

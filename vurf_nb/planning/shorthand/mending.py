@@ -1,0 +1,93 @@
+"""Mends a few slips of the trained planner, where the instruction says outright what is meant."""
+
+import re
+from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import pairwise
+from typing import Any
+
+from vurf_nb.language.program import Program, Statement
+from vurf_nb.planning.reversals import other_stretch
+from vurf_nb.support.directions import direction_in
+
+_BESIDE = re.compile(r"^stack\b|(?<!not )\bside[ -]by[ -]side\W*(?<!\?)$", re.I)
+_STATED_ORIGIN = re.compile(r"\bfrom the (?:left|right)\b(?! (?:to|half|lane|of)\b)", re.I)
+_ONLY_THE = re.compile(r"\b(?:only|just) (?:(?:in|for|during) )?the (?:first|opening)\b", re.I)
+_ASKED_ORIGIN = re.compile(
+    r"\bfrom (?:which|what|where)\b|^\W*wh(?:ich|at|ere)\b.*\bfrom\W*$", re.I
+)
+
+
+def mended(program: Program, instruction: str) -> Program:
+    """Of a module that is called twice, only copied words are mended: either may be meant."""
+    called = [step.module for step in program.statements]
+
+    def right(step: Statement) -> Statement:
+        step = replace(step, arguments={**step.arguments, **_similar_word(step, instruction)})
+        if called.count(step.module) > 1:
+            return step
+        if step.module == "CONCAT" and "STACK" not in called and _BESIDE.search(instruction):
+            return replace(step, module="STACK")
+        changes = _origin(step, instruction) | _alternative(step, instruction)
+        changes |= _miscopied(step, program, instruction) | _opening(step, program, instruction)
+        return replace(step, arguments={**step.arguments, **changes})
+
+    return Program(tuple(map(right, program.statements)))
+
+
+def _origin(step: Statement, instruction: str) -> dict[str, Any]:
+    """The planner copies the side that is named, though what comes from the right goes left."""
+    if step.module == "CROSSING" and step.arguments.get("direction") in ("left", "right"):
+        sides = _STATED_ORIGIN.findall(instruction)
+        return {"direction": str(direction_in(sides[0]))} if len(sides) == 1 else {}
+    if step.module == "MOTION" and step.arguments.get("measure", "direction") == "direction":
+        return {"measure": "origin"} if _ASKED_ORIGIN.search(instruction) else {}
+    return {}
+
+
+def _opening(step: Statement, program: Program, instruction: str) -> dict[str, Any]:
+    """It may take "only in the first 5 seconds" for "except in the first 5 seconds"."""
+    if step.module != "TRIM" or set(step.arguments) != {"video", "start"}:
+        return {}
+    is_reversed = _ONLY_THE.search(instruction) and any(other_stretch(program, instruction.lower()))
+    return {"start": 0, "end": step.arguments["start"]} if is_reversed else {}
+
+
+def _similar_word(step: Statement, instruction: str) -> dict[str, Any]:
+    """For a rare word it may write a commoner one that begins alike, as "lettuce" for "lentils"."""
+    query, said = step.arguments.get("query"), re.findall(r"\w+", instruction.lower())
+    if step.module not in ("FIND", "GROUND") or not isinstance(query, str):
+        return {}
+    written = re.findall(r"\w+", query.lower())
+    for lead, word in pairwise(written):
+        meant = [
+            other
+            for before, other in pairwise(said)
+            if before == lead and other[:2] == word[:2] and other not in written and len(other) > 4
+        ]
+        # A near one is an inflection, or a typing error that it has put right.
+        if word not in said and meant and SequenceMatcher(None, word, meant[0]).ratio() < 0.6:
+            query = re.sub(rf"\b{word}\b", meant[0], query)
+    return {"query": query}
+
+
+def _miscopied(step: Statement, program: Program, instruction: str) -> dict[str, Any]:
+    """Of two answers, if one is a thing that was searched for, the second is the other thing."""
+    expression = str(step.arguments.get("expr", ""))
+    labels = set(re.findall(r"'([^']*)'", expression))
+    searched = {str(s.arguments["query"]) for s in program.statements if "query" in s.arguments}
+    if not len(labels) == len(searched) == len(labels ^ searched) == 2:
+        return {}
+    (wrong,), (right,) = labels - searched, searched - labels
+    is_meant = wrong in instruction or "'" in right or wrong[:1] != right[:1]
+    return {} if is_meant else {"expr": expression.replace(f"'{wrong}'", f"'{right}'")}
+
+
+def _alternative(step: Statement, instruction: str) -> dict[str, Any]:
+    """Of "Is it open or closed at the end?", the planner keeps only "Is it open?"."""
+    question = str(step.arguments.get("question", "")).removesuffix("?")
+    words = re.findall(r"\w+", question)
+    if step.module != "VQA" or not words or "or" in words:
+        return {}
+    found = re.search(rf"\b{words[-1]}( or (?:an? |the )?\w+)", instruction, re.I)
+    return {"question": f"{question}{found[1]}?"} if found else {}
