@@ -46,7 +46,8 @@ def clip(frames=2, fps=1.0):
 
 def asked(messages):
     """The name of the question in a prompt, and the number of its frame."""
-    return re.findall(r"<(.+?)>\?", messages[-1].text)[-1], int(messages[0].images[-1][0, 0, 0])
+    names = re.findall(r"<(.+?)>\?", messages[-1].text.rpartition("\n\n")[2]) or ["reworded"]
+    return names[-1], int(messages[0].images[-1][0, 0, 0])
 
 
 def answers_seen(messages):

@@ -26,12 +26,20 @@ def test_each_frames_questions_come_from_its_file(scenario):
     images, vqa = scenario
     run = run_with(model := Echo(), load(CHAIN), images, ground_truth=vqa)
     seen = dict(zip(model.asked, map(answers_seen, model.calls), strict=True))
-    assert seen["van@12"] == seen["bus@12"] == ["true24@12", "13@12"]
-    assert seen["8@12"] == ["19@12", "15@12", "7@12", "13@12", "van@12", "bus@12"]
+    assert seen["reworded@12"] == ["true24@12", "13@12"]
+    assert seen["8@12"] == ["19@12", "15@12", "7@12", "13@12", "reworded@12", "reworded@12"]
     assert seen["19@13"] == ["7@12", "43@12"]
     assert seen["8@13"] == ["19@13", "15@13", "7@13", "13@13"]
-    assert len(model.calls) == run.estimate.calls == 16
+    assert (len(model.calls), run.estimate.calls) == (15, 16)  # The two 47s have one prompt.
     assert ([frame.time_s for frame in run.frames], run.notes) == ([1.2, 1.3], [])
+
+
+def test_each_entry_of_a_qid_is_asked_separately(tmp_path):
+    vehicles = [entry(21, "a", "van", object_tags=["<c1>"]), entry(21, "b", "bus")]
+    images, vqa = write_scenario(tmp_path, {5: [entry(8, "No."), *vehicles]})
+    run_with(model := Echo(), load({"NODE": [21, 8], "EDGE": {21: [8]}}), images, ground_truth=vqa)
+    assert model.asked == ["van@5", "bus@5", "8@5"]
+    assert list(map(answers_seen, model.calls)) == [[], [], ["van@5", "bus@5"]]
 
 
 def test_results_are_in_its_layout_with_ground_truth_marked(scenario, tmp_path):
@@ -42,12 +50,13 @@ def test_results_are_in_its_layout_with_ground_truth_marked(scenario, tmp_path):
     written = tmp_path / "out" / "Town01_Route3" / "00012.json"
     document = json.loads(written.read_text())
     entries = document.pop("QA")["Category"]
+    assert document.pop("video").startswith("Town01_Route3-")
     assert document == {
         "scenario": "Town01_Route3",
         "frame_number": 12,
         "key_object_infos": {"<c1>": {"id": 12}},
         "extra_flags": {"ego_speed": 3.5},
-        "Cameras": {"CAM_FRONT": str(camera / "00012.jpg")},
+        "Cameras": {"CAM_FRONT": "Town01_Route3/camera/rgb_front/00012.jpg"},
     }
     assert [each["qid"] for each in entries] == [19, 15, 24, 7, 13, 47, 47, 8, 43, 50]
     van = entries[5]
@@ -55,7 +64,7 @@ def test_results_are_in_its_layout_with_ground_truth_marked(scenario, tmp_path):
         readable = datetime.strptime(van.pop(f"{moment}_time_readable"), "%Y-%m-%d %H:%M:%S.%f")
         assert readable.timestamp() == pytest.approx(van.pop(f"{moment}_timestamp"), abs=1e-3)
     assert van == entry(47, "a", "van", object_tags=["<c1>"], layer=2) | {
-        "actual_Q": "<van>?\nAnswer in one short sentence.",
+        "actual_Q": f"{run[47][0].question}\nAnswer in one short sentence.",
         "actual_gt": "a",
         "VLM_name": "scripted",
         "VLM_answer": "FOLLOW_LANE, KEEP",
@@ -67,16 +76,28 @@ def test_results_are_in_its_layout_with_ground_truth_marked(scenario, tmp_path):
     )
     assert (run.save(tmp_path / "again") / "00012.json").read_text() == written.read_text()
     scores = run.scores()
-    assert (scores[50].value, scores[24].value) == (0.5, None)
+    assert (scores[50].value, scores[24].value) == (0.25, None)
 
 
-def test_control_rate_and_range_thin_a_scenario(tmp_path):
+@pytest.mark.parametrize("qid", [24, 25, 27, 28, 29, 46, 47])
+@pytest.mark.parametrize("use_gt", [True, False])
+def test_no_prompt_gives_away_the_true_vehicles(qid, use_gt, tmp_path):
+    stored = entry(qid, "Slow.") | {"Q": "They are the red van and the bus. How do they move?"}
+    images, vqa = write_scenario(tmp_path, {1: [stored, entry(8, "No.")]})
+    graph = load({"NODE": [qid, 8], "EDGE": {qid: [8]}, "USE_GT": [qid] * use_gt})
+    run_with(model := Echo(), graph, images, ground_truth=vqa)
+    assert "vehicle" in model.calls[-1][0].text
+    assert not any("red van" in call[0].text for call in model.calls)
+
+
+def test_every_labelled_frame_is_asked_unless_the_call_thins_them(tmp_path):
     images, vqa = write_scenario(tmp_path, {n: [entry(1, "x")] for n in range(3, 22)})
     config = {"CHAIN": {"NODE": [1]}, "CONTROL_RATE": 2.0}
     for extra, choices, numbers in [
-        ({}, {}, [3, 8, 13, 18]),
-        ({"TASK_CONFIGS": {"FRAME_PER_SEC": 20}}, {}, [3, 13]),
-        ({}, {"start": 1, "end": 2}, [10, 15]),
+        ({}, {}, range(3, 22)),
+        ({}, {"rate": 2}, [3, 8, 13, 18]),
+        ({"TASK_CONFIGS": {"FRAME_PER_SEC": 20}}, {"rate": 2}, [3, 13]),
+        ({}, {"start": 1, "end": 2}, range(10, 20)),
     ]:
         run = run_with(Echo(), load(config | extra), images, ground_truth=vqa, **choices)
         assert [answer.text for answer in run.answers] == [f"[1@{n}]" for n in numbers]

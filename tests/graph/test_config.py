@@ -2,12 +2,14 @@ import json
 import time
 from pathlib import Path
 
+import json5
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import vurf_nb as vurf
 from tests.graph.helpers import CHAIN, CURRENT, INHERITED, ORDER
+from vurf_nb.graph.config.json_text import MAX_LENIENT_CHARACTERS
 from vurf_nb.support.events import collect_notes
 
 load = vurf.QuestionGraph.load
@@ -113,7 +115,7 @@ def question(**entry):
         (question(program="N=COUNT(track=T)"), "no text"),
         ('{"NODE": [1,\n\n 2 3]}', "line 3"),
         ("", "empty"),
-        ("missing.json", "no graph config at 'missing.json'.*driving, room"),
+        ("missing.json", "no graph config at 'missing.json'.*driving, driving_vlm, room"),
         (".", "no graph config"),
         (19, "a path, JSON text or a dict"),
     ],
@@ -122,6 +124,15 @@ def question(**entry):
 def test_refusals_name_the_cause(source, cause):
     with pytest.raises(vurf.VurfError, match=cause):
         load(source)
+
+
+@pytest.fixture(scope="module")
+def longest_load_s():
+    """What this machine would take to read the longest config that has comments."""
+    sample = "[" + "1," * 1000 + "]"
+    started = time.process_time()
+    json5.loads(sample)
+    return (time.process_time() - started) * MAX_LENIENT_CHARACTERS / len(sample)
 
 
 @pytest.mark.parametrize(
@@ -138,11 +149,11 @@ def test_refusals_name_the_cause(source, cause):
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
 )
-def test_limits_are_refused_quickly(source, cause):
+def test_limits_are_refused_quickly(source, cause, longest_load_s):
     started = time.process_time()
     with pytest.raises(vurf.VurfError, match=cause):
         load(source)
-    assert time.process_time() - started < 10
+    assert time.process_time() - started < longest_load_s
 
 
 KEYS = "CHAIN NODE EDGE INHERIT USE_GT QUESTIONS 1 2 text answers keys program window_s TITLE"

@@ -4,6 +4,8 @@ import pytest
 import vurf_nb as vurf
 from tests.fakes import ScriptedChat
 from tests.graph.helpers import Echo, clip, graph_of, run_with
+from vurf_nb.errors import ModelError
+from vurf_nb.views.graph.panel import object_boxes
 
 TWO = {"NODE": [1, 2], "EDGE": {1: [2]}}
 
@@ -72,6 +74,68 @@ def test_a_failing_program_keeps_the_earlier_answers(clips_seen):
     with pytest.raises(vurf.VurfError, match=r"Question 2 failed\. Line 2"):
         run_with(Echo(), graph, clip(2))
     assert [answer.text for answer in graph.last_run.answers] == ["[1@0]", "-1", "[1@1]"]
+
+
+def test_a_program_reads_this_frames_answers_and_the_previous_frames():
+    chain = {"NODE": [1, "all-seen"], "EDGE": {1: ["all-seen"]}, "INHERIT": {"all-seen": [1]}}
+    question = {"text": "?", "program": """A=EVAL(expr="'{PREVIOUS_Q1}>{Q1}'")"""}
+    run = run_with(Echo(), graph_of(chain, {"all-seen": question}), clip(3))
+    assert [a.text for a in run["all-seen"]] == [">[1@0]", "[1@0]>[1@1]", "[1@1]>[1@2]"]
+    assert run["all-seen"][1].context == ((-1, 1, ""), (0, 1, ""))
+
+    changed = run.override(1, 'x") {Q1}', frame=0)["all-seen"]
+    assert [a.text for a in changed] == ['>x") {Q1}', 'x") {Q1}>[1@1]', "[1@1]>[1@2]"]
+    assert [a.changed for a in changed] == [True, True, False]
+
+    blind = graph_of(chain, {"all-seen": question}, INFERENCE_BASICS={"NO_HISTORY_MODE": True})
+    assert {a.text for a in run_with(Echo(), blind, clip(2))["all-seen"]} == {">"}
+
+
+def test_a_program_cannot_read_an_answer_that_has_no_edge_to_it():
+    chain = {"NODE": [1, 2, 3], "EDGE": {2: [3]}}
+    graph = graph_of(chain, {3: {"text": "?", "program": 'A=EVAL(expr="{Q1}")'}})
+    with pytest.raises(vurf.VurfError, match=r"(?s)Q1.*Its context gives it Q2"):
+        run_with(Echo(), graph, clip())
+
+
+def test_a_programs_keys_are_checked():
+    def answer(text):
+        question = {"text": "?", "keys": [["A", "B"], ["X", "Y"]]}
+        question["program"] = f"""R=EVAL(expr="'{text}'")"""
+        return run_with(Echo(), graph_of({"NODE": [1]}, {1: question}), clip(1))[1][0].text
+
+    assert answer("Y and B") == "B, Y"
+    with pytest.raises(vurf.VurfError, match="one key of each group"):
+        answer("B")
+
+
+def test_only_a_window_that_is_too_short_takes_later_frames(clips_seen):
+    question = {"text": "?", "program": "N=SHADES(video=VIDEO)", "window_s": 1, "min_window_s": 0.5}
+    run_with(Echo(), graph_of({"NODE": [1]}, {1: question}), clip(20, fps=10))
+    assert clips_seen == [[0, 4], [0, 10]]
+
+
+def test_a_fallback_answers_for_what_cannot_be_measured_but_not_for_a_broken_model():
+    def run(program):
+        question = {"text": "?", "program": program, "fallback": "Unknown."}
+        return run_with(ScriptedChat(broken), graph_of({"NODE": [1]}, {1: question}), clip(1))
+
+    def broken(_):
+        raise ModelError("The server is down.")
+
+    (answer,) = run("A=MOTION(of=VIDEO)").answers
+    assert answer.text == "Unknown." and "too short to measure" in answer.notes[0]
+    with pytest.raises(vurf.VurfError, match="server is down"):
+        run('A=VQA(video=VIDEO,question="What?")')
+
+
+def test_a_program_keeps_the_boxes_that_it_counted_and_the_widget_shows_them(two_tracked_cars):
+    program = ['CARS=TRACK(video=VIDEO,query="<car>")', "LAST=PICK(of=CARS,n=-1)", "N=COUNT(LAST)"]
+    graph = graph_of({"NODE": [1]}, {1: {"text": "?", "program": program}})
+    run = run_with(Echo(), graph, clip(2))
+    assert [answer.boxes for answer in run[1]] == [(), (("<car>", (0.5, 0.5, 1, 1)),)]
+    drawn = str(object_boxes(run[1]))
+    assert "inset:50.0% 0.0% 0.0% 50.0%" in drawn and "&lt;car&gt;" in drawn
 
 
 def test_objects_come_from_track_with_a_close_up_each(two_tracked_cars):

@@ -8,10 +8,12 @@ import pytest
 import vurf_nb as vurf
 from tests.fakes import ScriptedChat
 from tests.graph.helpers import CHAIN, Echo, clip, graph_of, run_with, write_images
+from tests.media.clips import number_on, write_clip
 from tests.scripted_server import serve  # noqa: F401
 from vurf_nb.errors import ModelError
 from vurf_nb.media.sources.memory import MemorySource
 from vurf_nb.models.chat import OneOf, Reply
+from vurf_nb.support.events import collect_notes
 
 ONE = {"NODE": [1]}
 TRUTH = {24: "slow"}
@@ -32,6 +34,35 @@ def test_frames_are_sampled_at_a_rate_within_a_range(config, choices, numbers):
     run = run_with(model := Echo(), graph_of(ONE, **config), clip(30, fps=10), **choices)
     assert model.asked == [f"1@{number}" for number in numbers]
     assert [answer.frame for answer in run.answers] == numbers
+
+
+@pytest.mark.parametrize(
+    ("choices", "numbers"),
+    [
+        ({"end": 4}, [0, 20, 30, 32]),
+        ({"rate": 2, "start": 1.5, "end": 4}, [20, 30, 31, 32, 33]),
+        ({"rate": 20, "end": 1.9}, list(range(21))),
+    ],
+)
+def test_frames_at_a_variable_rate_have_their_true_numbers(choices, numbers, tmp_path):
+    fast, held, slow = [n / 20 for n in range(21)], [1.91 + n / 100 for n in range(9)], [2, 2.5, 3]
+    video = write_clip(tmp_path / "phone.mp4", times_s=[*fast, *held, *slow, 3.5, 3.6])
+    model = ScriptedChat(lambda messages: str(number_on(messages[0].images[-1])))
+    truth = {number: {1: number} for number in range(35)}
+    with collect_notes():
+        run = run_with(model, graph_of(ONE), video, ground_truth=truth, **choices)
+        by_time = {answer.time_s: {1: answer.text} for answer in run.answers}
+        again = run_with(model, graph_of(ONE), video, ground_truth=by_time, **choices)
+    assert [answer.frame for answer in run.answers] == numbers
+    for answer in run.answers + again.answers:
+        assert answer.text == answer.ground_truth == str(answer.frame)
+    clips = [run.setup.footage.clip(frame) for frame in run.frames]
+    assert [number_on(each.frame_at(each.duration)) for each in clips] == numbers
+
+
+def test_a_second_is_frame_30_at_29_97_frames_a_second():
+    run = run_with(Echo(), graph_of(ONE), clip(70, fps=29.97))
+    assert [(a.frame, a.time_s) for a in run.answers] == [(0, 0), (30, 1), (60, 2)]
 
 
 def test_a_trimmed_clip_keeps_the_sources_numbers_and_times():
@@ -58,7 +89,7 @@ def test_bad_choices_are_refused(choices, cause):
 
 
 def test_too_many_frames_are_refused(monkeypatch):
-    monkeypatch.setattr("vurf_nb.graph.footage.MAX_FRAMES", 5)
+    monkeypatch.setattr("vurf_nb.graph.frames.sampling.MAX_FRAMES", 5)
     with pytest.raises(vurf.VurfError, match=r"6 frames.*Lower the rate"):
         graph_of(ONE).estimate(clip(6))
 
@@ -82,7 +113,7 @@ def test_the_model_sees_a_window_of_sampled_frames():
 def test_a_frame_is_decoded_once_and_not_at_all_when_cached(monkeypatch):
     decoded, read = [], MemorySource.pixels
     monkeypatch.setattr(MemorySource, "pixels", lambda s, n, z: decoded.append(n) or read(s, n, z))
-    monkeypatch.setattr("vurf_nb.media.frame_cache.get", lambda key: None)
+    monkeypatch.setattr("vurf_nb.media.decoding.frame_cache.get", lambda key: None)
     model, video = Echo(), clip(2)
     for _ in range(2):
         run_with(model, graph_of(CHAIN), video, ground_truth=TRUTH)
@@ -141,7 +172,7 @@ def test_use_gt_without_ground_truth_is_refused_before_any_call():
 
 
 def test_the_shipped_graph_runs_without_ground_truth_and_says_so():
-    graph = vurf.QuestionGraph.load("driving")
+    graph = vurf.QuestionGraph.load("driving_vlm")
     with pytest.warns(vurf.VurfWarning, match="24 .* the model answered it"):
         run = run_with(ScriptedChat("TURN_LEFT STOP"), graph, clip(1))
     assert (run.calls, run[24][0].source, run[50][0].text) == (9, "model", "TURN_LEFT, STOP")

@@ -26,16 +26,30 @@ def test_closed_answers_must_match_and_junk_is_wrong():
     ("reply", "truth", "f1"),
     [
         ("FOLLOW_LANE, KEEP", "Direction Key = FOLLOW_LANE, Speed Key = KEEP", 1),
-        ("FOLLOW_LANE, KEEP", ["FOLLOW_LANE", "STOP"], 0.5),
+        ("FOLLOW_LANE, KEEP", ["FOLLOW_LANE", "STOP"], 0.25),
+        ("FOLLOW_LANE, KEEP", "GO_STRAIGHT, KEEP", 1),
+        ("GO_STRAIGHT, KEEP", "FOLLOW_LANE, KEEP", 0.5),
+        ("FOLLOW_LANE, ACCELERATE", "FOLLOW_LANE, STOP", 0.125),
+        ("FOLLOW_LANE, ACCELERATE", "FOLLOW_LANE, KEEP", 0.6),
+        ("FOLLOW_LANE, DECELERATE", "FOLLOW_LANE, KEEP", 0.55),
+        ("FOLLOW_LANE, ACCELERATE", "FOLLOW_LANE, DECELERATE", 0.4),
+        ("DEVIATE_RIGHT, STOP", "DEVIATE_RIGHT, STOP", 1),
+        ("keep going", "FOLLOW_LANE, KEEP", 0),
         ("STOP", "TURN_LEFT, STOP", 2 / 3),
         ("TURN_LEFT or TURN_RIGHT, STOP", "TURN_LEFT, STOP", 0.8),
         ("FOLLOW_LANE, KEEP", "DEVIATE_LEFT, KEEP", 0.5),
         ("No idea", "TURN_LEFT, STOP", 0),
     ],
 )
-def test_question_50_scores_f1_over_its_keys(reply, truth, f1):
+def test_question_50_has_bench2drives_weighted_f1(reply, truth, f1):
     score = run_of("What now?", [reply], [truth], qid=50).scores()[50]
-    assert (score.metric, score.value) == ("F1", pytest.approx(f1))
+    assert (score.metric, score.value) == ("weighted F1", pytest.approx(f1))
+
+
+def test_other_keys_have_a_plain_f1():
+    question = {"text": "What now?", "keys": [["LEFT", "RIGHT"], ["KEEP", "STOP"]]}
+    score = run_of(question, ["LEFT, KEEP"], ["LEFT, STOP"], qid=50).scores()[50]
+    assert (score.metric, score.value) == ("F1", 0.5)
 
 
 def test_free_text_is_scored_only_by_a_judge():

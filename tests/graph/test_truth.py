@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -34,6 +35,16 @@ def truths(source, graph=None):
 def test_every_file_gives_the_same_labels(name, tmp_path):
     (tmp_path / name).write_bytes(FILES[name].encode())
     assert truths(tmp_path / name) == truths(str(tmp_path / name)) == EXPECTED
+
+
+@pytest.mark.parametrize("name", ["long.csv", "wide.tsv", "spans.csv", "results.csv"])
+def test_a_workbook_gives_the_labels_of_its_csv(name, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["My labels"])
+    for line in FILES[name].replace("\t", ",").splitlines():
+        book.active.append([int(cell) if cell.isdigit() else cell for cell in line.split(",")])
+    book.save(tmp_path / "truth.xlsx")
+    assert truths(tmp_path / "truth.xlsx") == EXPECTED
 
 
 @pytest.mark.parametrize(
@@ -101,7 +112,7 @@ def test_a_bad_source_is_refused(source, cause):
 def test_results_never_replace_the_ground_truth(tmp_path):
     (path := tmp_path / "truth.csv").write_text(FILES["long.csv"])
     run = run_with(Echo(), graph_of(TWO), clip(20, fps=10), ground_truth=path)
-    with pytest.raises(vurf.VurfError, match="one of this run's inputs"):
+    with pytest.raises(vurf.VurfError, match="is a source of"):
         run.to_csv(path)
     assert path.read_text() == FILES["long.csv"]
 

@@ -22,7 +22,7 @@ def names(answers):
 def test_only_what_depends_on_an_override_runs_again(cache):
     model = Swayed()
     run = run_with(model, graph_of(CHAIN), clip(3), ground_truth={24: "slow"}, cache=cache)
-    run.job.settings.store.clear()
+    run.setup.settings.store.clear()
     model.calls.clear()
     changed = run.override(8, "Brake!", frame=1)
     assert model.asked == ["43@1", "50@1", "19@2", "13@2", "47@2", "8@2", "43@2", "50@2"]

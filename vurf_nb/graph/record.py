@@ -1,32 +1,33 @@
-"""A graph's run: its answers, and what can be done with them."""
+"""`GraphRun`: a run's answers, with methods to score them, save them and try what-ifs."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from vurf_nb.graph import results
-from vurf_nb.graph.agenda import Slot
-from vurf_nb.graph.answers import Answer, Override
-from vurf_nb.graph.estimate import Estimate
-from vurf_nb.graph.fields import GraphError, Qid, counted, listed
-from vurf_nb.graph.footage import SampledFrame
-from vurf_nb.graph.job import Job
-from vurf_nb.graph.judge import make_judge
-from vurf_nb.graph.questions import answer_text
-from vurf_nb.graph.scores import Scores, score_answers
-from vurf_nb.graph.wording import allowed_form
+from vurf_nb.graph.config.fields import Qid
+from vurf_nb.graph.config.questions import answer_text
+from vurf_nb.graph.errors import GraphError, counted, listed
+from vurf_nb.graph.frames.footage import SampledFrame
+from vurf_nb.graph.results.folder import ResultsFolder
+from vurf_nb.graph.results.table import COLUMNS, cells_of, write_table
+from vurf_nb.graph.run.agenda import Slot
+from vurf_nb.graph.run.answers import Answer, Override
+from vurf_nb.graph.run.estimate import CallEstimate
+from vurf_nb.graph.run.prompts import allowed_form
+from vurf_nb.graph.run.setup import RunSetup
+from vurf_nb.graph.scoring.judge import make_judge
+from vurf_nb.graph.scoring.scores import Scores, score_answers
 from vurf_nb.settings import activate
-from vurf_nb.support.paths import expand
-from vurf_nb.support.tables import write_csv
+from vurf_nb.support.redaction import redacted
 
 
 @dataclass(eq=False, repr=False)
 class GraphRun:
     """`calls` counts the model calls that this run made. `error` says why it stopped early."""
 
-    job: Job
-    estimate: Estimate
+    setup: RunSetup
+    estimate: CallEstimate
     model: str
     what_if: Callable[["GraphRun", Sequence[Override]], "GraphRun"]
     notes: list[str] = field(default_factory=list)
@@ -39,17 +40,25 @@ class GraphRun:
 
     @property
     def frames(self) -> tuple[SampledFrame, ...]:
-        return self.job.footage.frames
+        return self.setup.footage.frames
 
     @property
     def answers(self) -> list[Answer]:
         """By frame, then in execution order."""
-        return [self.by_slot[task.slot] for task in self.job.tasks if task.slot in self.by_slot]
+        return [self.by_slot[task.slot] for task in self.setup.tasks if task.slot in self.by_slot]
 
     @property
     def changed(self) -> list[Answer]:
         """The answers that differ from those of the run without overrides."""
         return [answer for answer in self.answers if answer.changed]
+
+    def answers_at(self, index: int) -> dict[Qid, list[Answer]]:
+        """The answers so far of `frames[index]`, with an entry for every qid."""
+        found: dict[Qid, list[Answer]] = {qid: [] for qid in self.setup.config.chain.order}
+        for task in self.setup.tasks_at(index):
+            if answer := self.by_slot.get(task.slot):
+                found[task.qid].append(answer)
+        return found
 
     def __getitem__(self, qid: Qid) -> list[Answer]:
         known = self._known(qid)
@@ -63,7 +72,7 @@ class GraphRun:
         Only the questions whose context changes are asked again.
         """
         qid, given = self._known(qid), "" if answer is None else answer_text(answer)
-        question = self.job.config.question(qid)
+        question = self.setup.config.question(qid)
         if not (text := allowed_form(given, question)):
             groups = [question.answers] if question.answers else question.keys
             wanted = " and ".join(f"one of {listed(group, 26)}" for group in groups) or "some text"
@@ -78,39 +87,33 @@ class GraphRun:
 
     def scores(self, judge: Any = False) -> Scores:
         """By qid. Free text needs a `judge`: True for the planner's model, or another model."""
-        with activate(self.job.settings):
-            chosen = make_judge(judge, self.job.settings) if judge else None
-            return score_answers(self.answers, self.job.config, chosen)
+        with activate(self.setup.settings):
+            chosen = make_judge(judge, self.setup.settings) if judge else None
+            return score_answers(self.answers, self.setup.config, chosen)
 
     def to_dataframe(self) -> Any:
         """A row for each answer."""
         import pandas as pd
 
-        return pd.DataFrame(map(results.row, self.answers), columns=list(results.COLUMNS))
+        rows = [cells_of(answer, self.setup) for answer in self.answers]
+        return pd.DataFrame(rows, columns=list(COLUMNS))
 
     def to_csv(self, path: str | Path) -> None:
-        if expand(path).resolve() in self.job.inputs:
-            raise GraphError(f"{path} is one of this run's inputs. Choose another name.")
-        write_csv(path, results.COLUMNS, map(results.row, self.answers))
+        """Write a row for each answer. Labels typed into an earlier table at `path` are kept."""
+        write_table(path, self.setup, self.answers)
 
     def save(self, out: str | Path) -> Path:
         """Write `<out>/<scenario>/00012.json` for each finished frame, and give that folder."""
-        folder = results.results_folder(self.job, out)
+        folder = ResultsFolder(out, self.setup, self.model)
         for index in range(len(self.frames)):
-            self.save_frame(folder, index)
-        return folder
-
-    def save_frame(self, folder: Path, index: int) -> None:
-        tasks = self.job.tasks_at(index)
-        if all(task.slot in self.by_slot for task in tasks):
-            answered = [(task, self.by_slot[task.slot]) for task in tasks]
-            results.write_frame(self.job, folder, index, answered, self.model)
+            folder.write_frame(self.setup, index, self.by_slot)
+        return folder.path
 
     def __repr__(self) -> str:
         sizes = f"{counted(len(self.frames), 'frame')}, {counted(len(self.by_slot), 'answer')}"
         error = f", error={self.error!r}" if self.error else ""
         notes = f", notes={self.notes}" if self.notes else ""
-        return f"GraphRun({self.job.footage.name!r}, {sizes}{error}{notes})"
+        return f"GraphRun({self.setup.footage.name!r}, {sizes}{error}{notes})"
 
     def __str__(self) -> str:
         lines, frame = [], None
@@ -122,17 +125,17 @@ class GraphRun:
             was = f" [was: {answer.was}]" if answer.changed else ""
             lines.append(" ".join([f"  {name}: {answer.text}{source}{was}", *answer.notes]))
         return "\n".join(
-            [*lines, *(f"Note: {text}" for text in self.notes), self.error or ""]
+            [*lines, *(f"Note: {redacted(text)}" for text in self.notes), self.error or ""]
         ).strip()
 
     def _known(self, qid: object) -> Qid:
-        return self.job.config.known(qid)
+        return self.setup.config.known(qid)
 
     def _with(self, override: Override) -> "GraphRun":
         numbers = [frame.number for frame in self.frames]
         if override.frame not in (None, *numbers):
             raise GraphError(f"This run has no frame {override.frame}. It has {listed(numbers)}.")
-        tasks = [t for t in self.job.tasks if override.covers(numbers[t.index], t.qid, t.object)]
+        tasks = [t for t in self.setup.tasks if override.covers(numbers[t.index], t.qid, t.object)]
         if not tasks:
             about = f" about {override.object!r}" if override.object else ""
             raise GraphError(f"Question {override.qid} is not asked{about} there.")
@@ -141,7 +144,8 @@ class GraphRun:
                 f"Question {override.qid} has no ground truth there. Run the graph with "
                 "ground_truth=..., or override the answer."
             )
-        return self.what_if(self, (*self.overrides, override))
+        others = (o for o in self.overrides if replace(o, text=override.text) != override)
+        return self.what_if(self, (*others, override))
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Answering a job's questions: by ground truth, override, program, cache or model."""
+"""Answering a run's questions: by ground truth, override, program, cache or model."""
 
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
@@ -8,19 +8,21 @@ from typing import Any
 
 import numpy as np
 
-from vurf_nb.graph.agenda import GROUND_TRUTH, MODEL, OVERRIDE, PROGRAM, Slot, Task
-from vurf_nb.graph.answers import Answer, Override
-from vurf_nb.graph.fields import Qid, clean
-from vurf_nb.graph.job import Job
-from vurf_nb.graph.pictures import FrameReader, close_up
-from vurf_nb.graph.programs import answer_by_program
-from vurf_nb.graph.scheduler import schedule
-from vurf_nb.graph.wording import allowed_form, constraint_for, prompt_for, without_echo
+from vurf_nb.graph.config.fields import Qid, clean
+from vurf_nb.graph.frames.reader import FrameReader, close_up
+from vurf_nb.graph.run.agenda import GROUND_TRUTH, MODEL, OVERRIDE, PROGRAM, FrameTask, Slot
+from vurf_nb.graph.run.answers import Answer, Override
+from vurf_nb.graph.run.program_context import NodeInputs, context_values
+from vurf_nb.graph.run.programs import answer_by_program, boxes_used
+from vurf_nb.graph.run.prompts import allowed_form, constraint_for, prompt_for, without_echo
+from vurf_nb.graph.run.scheduler import schedule
+from vurf_nb.graph.run.setup import RunSetup
 from vurf_nb.models.chat import Message, VisionLanguageModel, converse
 from vurf_nb.models.roles import identity_of, model_for
 from vurf_nb.runtime.fingerprint import package_stamp
 from vurf_nb.support.codec import digest
 from vurf_nb.support.events import collect_notes, note
+from vurf_nb.support.redaction import redacted
 from vurf_nb.support.store import MISSING
 
 FRAME_SIDE = 1024
@@ -29,66 +31,66 @@ _NOT_ALLOWED = "This is not one of the allowed answers, so the question counts a
 
 
 class Engine:
-    """`earlier` holds another run's answers, which stand wherever their prompt is unchanged."""
+    """`earlier` holds another run's answers, which stand wherever their context is unchanged."""
 
     def __init__(
         self,
-        job: Job,
+        setup: RunSetup,
         overrides: Sequence[Override] = (),
         earlier: Mapping[Slot, Answer] | None = None,
     ) -> None:
-        self.job, self.overrides, self.earlier = job, overrides, earlier or {}
-        self.model = model_for(VisionLanguageModel, job.settings)
+        self.setup, self.overrides, self.earlier = setup, overrides, earlier or {}
+        self.model = model_for(VisionLanguageModel, setup.settings)
         self.done: dict[Slot, Answer] = {}
         self._siblings: dict[tuple[int, Qid], list[Slot]] = {}
-        for task in job.tasks:
+        for task in setup.tasks:
             self._siblings.setdefault((task.index, task.qid), []).append(task.slot)
         self._workers = int(getattr(self.model, "concurrency", 1))
-        keep = job.config.input_window + 2 * self._workers
-        self._frames = FrameReader(job.footage, FRAME_SIDE, keep)
-        self._large_frames = FrameReader(job.footage, _CLOSE_UP_SOURCE_SIDE, self._workers)
-        video = job.footage.video
+        keep = setup.config.input_window + 2 * self._workers
+        self._frames = FrameReader(setup.footage, FRAME_SIDE, keep)
+        self._large_frames = FrameReader(setup.footage, _CLOSE_UP_SOURCE_SIDE, self._workers)
+        video = setup.footage.video
         self._seen = video.key if video.edited else video.source.key
 
-    def answers(self) -> Generator[tuple[Task, Answer], None, None]:
+    def answers(self) -> Generator[tuple[FrameTask, Answer], None, None]:
         try:
-            for task, answer in schedule(self.job.tasks, self.ready, self._begin, self._workers):
+            for task, answer in schedule(self.setup.tasks, self.ready, self._begin, self._workers):
                 self.done[task.slot] = answer
                 yield task, answer
         finally:
             self._frames.close()
             self._large_frames.close()
 
-    def ready(self, task: Task) -> bool:
-        return task.source != MODEL or all(slot in self.done for slot in self._context(task))
+    def ready(self, task: FrameTask) -> bool:
+        return task.source == GROUND_TRUTH or all(slot in self.done for slot in self._context(task))
 
-    def at_hand(self, task: Task) -> Answer | None:
+    def at_hand(self, task: FrameTask) -> Answer | None:
         """The answer to a ready task, if it takes no model and no program."""
         if given := self._given(task):
             return given
         before = self.earlier.get(task.slot)
-        if task.source == PROGRAM:
-            return replace(before, cached=True) if before and before.source == PROGRAM else None
-        request = self._request(task)
+        request = self._program_request(task)[0] if task.source == PROGRAM else self._request(task)
         if before and before.key == request.key:
             return replace(before, cached=True)
-        stored = self.job.settings.store.get("graph", request.key)
+        if task.source == PROGRAM:  # Its steps have a cache of their own.
+            return None
+        stored = self.setup.settings.store.get("graph", request.key)
         return None if stored is MISSING else replace(request, **stored, cached=True)
 
-    def _begin(self, task: Task) -> Answer | Callable[[], Answer]:
+    def _begin(self, task: FrameTask) -> Answer | Callable[[], Answer]:
         if answer := self.at_hand(task):
             return answer
         if task.source == PROGRAM:
             return self._run_program(task)
         return partial(self._ask, self._request(task), self._images(task))
 
-    def _blank(self, task: Task, source: str, text: str = "", **more: Any) -> Answer:
-        frame = self.job.footage.frames[task.index]
+    def _blank(self, task: FrameTask, source: str, text: str = "", **more: Any) -> Answer:
+        frame = self.setup.footage.frames[task.index]
         about = frame.number, frame.time_s, task.qid, task.object, task.question
         return Answer(*about, text, source, task.truth, box=task.box, asked_at=time.time(), **more)
 
-    def _given(self, task: Task) -> Answer | None:
-        number = self.job.footage.frames[task.index].number
+    def _given(self, task: FrameTask) -> Answer | None:
+        number = self.setup.footage.frames[task.index].number
         for override in reversed(self.overrides):
             if override.covers(number, task.qid, task.object):
                 if override.text is not None:
@@ -98,19 +100,19 @@ class Engine:
         is_truth = task.source == GROUND_TRUTH
         return self._blank(task, GROUND_TRUTH, task.truth or "") if is_truth else None
 
-    def _context(self, task: Task) -> Iterator[Slot]:
-        for offset, qid in self.job.config.context(task.qid):
+    def _context(self, task: FrameTask) -> Iterator[Slot]:
+        for offset, qid in self.setup.config.context(task.qid):
             yield from self._siblings.get((task.index + offset, qid), ())
 
-    def _window(self, task: Task) -> range:
-        return range(max(0, task.index + 1 - self.job.config.input_window), task.index + 1)
+    def _window(self, task: FrameTask) -> range:
+        return range(max(0, task.index + 1 - self.setup.config.input_window), task.index + 1)
 
-    def _request(self, task: Task) -> Answer:
+    def _request(self, task: FrameTask) -> Answer:
         """The answer without its text. Its key covers all that the reply can depend on."""
-        question, slots = self.job.config.question(task.qid), list(self._context(task))
+        question, slots = self.setup.config.question(task.qid), list(self._context(task))
         inherited = [self.done[slot] for slot in slots if slot[0] < task.index]
         current = [self.done[slot] for slot in slots if slot[0] == task.index]
-        times_s = [self.job.footage.frames[index].source_s for index in self._window(task)]
+        times_s = [self.setup.footage.frames[index].source_s for index in self._window(task)]
         close_up_of = task.object if task.box else ""
         prompt = prompt_for(task.question, question, inherited, current, len(times_s), close_up_of)
         images = self._seen, times_s, task.box, FRAME_SIDE
@@ -119,13 +121,13 @@ class Engine:
         context = tuple((index - task.index, qid, name) for index, qid, name in slots)
         return self._blank(task, MODEL, context=context, prompt=prompt, key=key)
 
-    def _images(self, task: Task) -> list[np.ndarray]:
+    def _images(self, task: FrameTask) -> list[np.ndarray]:
         images = [self._frames[index] for index in self._window(task)]
         return [*images, close_up(self._large_frames[task.index], task.box)] if task.box else images
 
     def _ask(self, request: Answer, images: list[np.ndarray]) -> Answer:
         """May run on another thread, so it changes nothing but the cache."""
-        question, asked_at = self.job.config.question(request.qid), time.time()
+        question, asked_at = self.setup.config.question(request.qid), time.time()
         with collect_notes() as notes:
             reply = converse(
                 self.model,
@@ -143,22 +145,37 @@ class Engine:
                 note(f"The answer was cut off at max_tokens, which is {question.max_tokens}.")
         found: dict[str, Any] = {
             "text": allowed or text,
-            "notes": tuple(notes),
+            "notes": tuple(map(redacted, notes)),
             "probabilities": dict(zip(question.answers, reply.probabilities or (), strict=False)),
             "asked_at": asked_at,
             "seconds": time.time() - asked_at,
         }
-        self.job.settings.store.put("graph", request.key, found)
+        self.setup.settings.store.put("graph", request.key, found)
         return replace(request, **found)
 
-    def _run_program(self, task: Task) -> Answer:
-        job, answer = self.job, self._blank(task, PROGRAM)
-        question = job.config.question(task.qid)
-        clip = job.footage.clip(job.footage.frames[task.index], question.window_s)
+    def _program_request(self, task: FrameTask) -> tuple[Answer, dict[str, str]]:
+        """The answer without its text, and the program's context by name."""
+        slots = list(self._context(task))
+        seen = [(slot[0] - task.index, self.done[slot]) for slot in slots]
+        values = context_values(self.setup.config, task.qid, seen)
+        context = tuple((index - task.index, qid, name) for index, qid, name in slots)
+        return self._blank(task, PROGRAM, context=context, key=digest(values)), values
+
+    def _run_program(self, task: FrameTask) -> Answer:
+        setup, (request, context) = self.setup, self._program_request(task)
+        question, frame = setup.config.question(task.qid), setup.footage.frames[task.index]
+        clip = setup.footage.clip(frame, question.window_s, question.min_window_s)
+        inputs = NodeInputs((clip,), question.answers, context=context)
         with collect_notes() as notes:
             text, run = answer_by_program(
-                task.qid, job.programs[task.qid], clip, question.answers, job.settings
+                task.qid, question, setup.programs[task.qid], inputs, setup.settings
             )
-        cached = all(step.cached for step in run.steps)
-        details: dict[str, Any] = {"seconds": run.seconds, "cached": cached, "notes": tuple(notes)}
-        return replace(answer, text=text, prompt=str(run.program), **details)
+        return replace(
+            request,
+            text=text,
+            prompt=str(run.program),
+            boxes=boxes_used(run, setup.footage, frame),
+            seconds=run.seconds,
+            cached=all(step.cached for step in run.steps),
+            notes=tuple(map(redacted, notes)),
+        )

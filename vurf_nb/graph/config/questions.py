@@ -4,27 +4,27 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from vurf_nb.graph.fields import (
-    GraphError,
+from vurf_nb.graph.config.fields import (
     Qid,
     by_name,
     clean,
     read_choice,
     read_number,
     read_text_value,
-    shown,
 )
+from vurf_nb.graph.errors import GraphError, shown
 from vurf_nb.support.options import MAX_OPTIONS
 
 OBJECT_MARK = "{object}"
 WITHOUT_GT = {"ask": "ask", "refuse": "refuse"}
 MAX_KEY_GROUPS = 8
 
-_RANGES = {"max_tokens": (1, 100_000), "max_objects": (1, 1000), "window_s": (0, 3600)}
+_COUNTS = {"max_tokens": 100_000, "max_objects": 1000}
+_MAX_WINDOW_S = 3600
 
 
 @dataclass(frozen=True)
-class Question:
+class QuestionConfig:
     """The keys of an entry of `QUESTIONS`; docs/graphs.md explains each."""
 
     text: str = ""
@@ -37,6 +37,8 @@ class Question:
     window_s: float = 0.0
     max_tokens: int = 48
     without_gt: str = "refuse"
+    min_window_s: float = 0.0
+    fallback: str = ""
 
     @property
     def object_wise(self) -> bool:
@@ -46,18 +48,22 @@ class Question:
         return self.text.replace(OBJECT_MARK, name)
 
 
-def read_question(qid: Qid, value: object) -> Question:
+def read_question(qid: Qid, value: object) -> QuestionConfig:
     where = f"Question {qid}"
     entries = {"text": value} if isinstance(value, str) else value
-    known = [field.name for field in fields(Question)]
+    known = [field.name for field in fields(QuestionConfig)]
     given = by_name(entries, where, known).items()
-    question = Question(**{key: _read(key, entry, f"{where}: {key}") for key, entry in given})
+    question = QuestionConfig(**{key: _read(key, entry, f"{where}: {key}") for key, entry in given})
     if question.answers and question.keys:
         raise GraphError(f"{where} has both answers and keys. Keep one.")
     if question.objects and not question.object_wise:
         raise GraphError(f"{where} has objects, so its text needs {OBJECT_MARK} where one goes.")
-    if question.program and (question.object_wise or question.keys):
-        raise GraphError(f"{where} has a program, so it can have no keys and no {OBJECT_MARK}.")
+    if question.program and question.object_wise:
+        raise GraphError(f"{where} has a program, so it can have no {OBJECT_MARK}.")
+    if question.min_window_s > question.window_s:
+        raise GraphError(f"{where} has a min_window_s above its window_s. Lower it.")
+    if question.fallback and not question.program:
+        raise GraphError(f"{where} has a fallback, which is only for a question with a program.")
     if question.program and not question.text:
         raise GraphError(f"{where} has a program but no text. Later questions see both.")
     return question
@@ -73,9 +79,10 @@ def answer_text(value: Any) -> str:
 
 
 def _read(key: str, value: Any, where: str) -> Any:
-    if key in _RANGES:
-        number = read_number(value, where, *_RANGES[key], whole=key != "window_s")
-        return number if key == "window_s" else int(number)
+    if key in _COUNTS:
+        return int(read_number(value, where, 1, _COUNTS[key], whole=True))
+    if key in ("window_s", "min_window_s"):
+        return read_number(value, where, 0, _MAX_WINDOW_S)
     if key == "answers":
         return _choices(value, where)
     if key == "keys":

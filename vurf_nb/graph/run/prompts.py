@@ -1,11 +1,11 @@
-"""The prompt for one question, what its reply is held to, and what a reply means."""
+"""Writing a question's prompt, and matching the model's reply to the allowed answers."""
 
 import json
 import re
 from collections.abc import Sequence
 
-from vurf_nb.graph.answers import Answer
-from vurf_nb.graph.questions import Question
+from vurf_nb.graph.config.questions import QuestionConfig
+from vurf_nb.graph.run.answers import Answer
 from vurf_nb.models.chat import Constraint, Grammar, OneOf
 from vurf_nb.support.options import match_value
 from vurf_nb.support.templates import render
@@ -15,7 +15,7 @@ _TRUTH_DIGITS = {"1": "yes", "0": "no"}
 
 def prompt_for(
     text: str,
-    question: Question,
+    question: QuestionConfig,
     inherited: Sequence[Answer],
     current: Sequence[Answer],
     frames_shown: int = 1,
@@ -32,7 +32,7 @@ def prompt_for(
     return "\n\n".join(filter(None, parts))
 
 
-def as_asked(text: str, question: Question) -> str:
+def as_asked(text: str, question: QuestionConfig) -> str:
     """The question with the form that its answer must take."""
     if question.answers:
         return render("graph_answers", question=text, answers=_either(question.answers))
@@ -42,14 +42,14 @@ def as_asked(text: str, question: Question) -> str:
     return render("answer_open", question=text)
 
 
-def constraint_for(question: Question) -> Constraint | None:
+def constraint_for(question: QuestionConfig) -> Constraint | None:
     if question.keys:
         groups = (" | ".join(map(json.dumps, group)) for group in question.keys)
         return Grammar("start: " + ' ", " '.join(f"({group})" for group in groups))
     return OneOf(question.answers) if question.answers else None
 
 
-def allowed_form(text: str, question: Question) -> str | None:
+def allowed_form(text: str, question: QuestionConfig) -> str | None:
     """The allowed answer that `text` means, or None. Free text is allowed as it is."""
     if question.answers:
         if {answer.casefold() for answer in question.answers} == {"yes", "no"}:
@@ -62,7 +62,7 @@ def allowed_form(text: str, question: Question) -> str | None:
     return text
 
 
-def without_echo(reply: str, question: Question) -> str:
+def without_echo(reply: str, question: QuestionConfig) -> str:
     """A small model copies the "A:" of the pairs in its context."""
     return reply if question.answers else reply.removeprefix("A:").strip()
 

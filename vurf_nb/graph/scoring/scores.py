@@ -3,20 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
-from vurf_nb.graph.agenda import MODEL, PROGRAM
-from vurf_nb.graph.answers import Answer
-from vurf_nb.graph.config import Config, driving_questions
-from vurf_nb.graph.fields import Qid, find_qid
-from vurf_nb.graph.questions import Question
-from vurf_nb.graph.wording import allowed_form, keys_in
+from vurf_nb.graph.config.fields import Qid, find_qid
+from vurf_nb.graph.config.loading import GraphConfig
+from vurf_nb.graph.run.agenda import MODEL, PROGRAM
+from vurf_nb.graph.run.answers import Answer
+from vurf_nb.graph.run.prompts import allowed_form, keys_in
+from vurf_nb.graph.scoring.command import is_command, weighted_f1
 from vurf_nb.support.options import words
 
 Judge = Callable[[Answer], bool | None]
-
-COMMAND_QID = 50
 
 _OTHER_KEY = re.compile(r"\b[A-Z]+(?:_[A-Z]+)+\b")
 
@@ -66,7 +64,7 @@ class Scores(Mapping[Qid, Score]):
         return pd.DataFrame(rows, columns=list(Score.__dataclass_fields__))
 
 
-def score_answers(answers: Sequence[Answer], config: Config, judge: Judge | None) -> Scores:
+def score_answers(answers: Sequence[Answer], config: GraphConfig, judge: Judge | None) -> Scores:
     by_qid: dict[Qid, list[Answer]] = {qid: [] for qid in config.chain.order}
     for answer in answers:
         by_qid[answer.qid].append(answer)
@@ -79,13 +77,15 @@ def score_answers(answers: Sequence[Answer], config: Config, judge: Judge | None
     )
 
 
-def mark(answer: Answer, config: Config, judge: Judge | None = None) -> float | str:
+def mark(answer: Answer, config: GraphConfig, judge: Judge | None = None) -> float | str:
     """The answer's score from 0 to 1, or else why it has none."""
-    question, truth = _scored_as(answer, config), answer.ground_truth
+    question, truth = config.question(answer.qid), answer.ground_truth
     if answer.source not in (MODEL, PROGRAM):
         return f"given by {answer.source}"
     if truth is None:
         return "without ground truth"
+    if is_command(answer, question):
+        return weighted_f1(answer.text, truth)
     if question.keys:
         return _f1(answer.text, truth, question.keys)
     if question.answers:
@@ -95,7 +95,7 @@ def mark(answer: Answer, config: Config, judge: Judge | None = None) -> float | 
             if expected is None
             else float(answer.text == expected)
         )
-    if question.program:
+    if question.program and (judge is None or not _is_sentence(answer)):
         return float(words(answer.text) == words(truth))
     if judge is None:
         return "of free text, which needs a judge"
@@ -103,30 +103,27 @@ def mark(answer: Answer, config: Config, judge: Judge | None = None) -> float | 
     return "on which the judge was unclear" if verdict is None else float(verdict)
 
 
-def _score(qid: Qid, answers: list[Answer], config: Config, judge: Judge | None) -> Score:
+def _score(qid: Qid, answers: list[Answer], config: GraphConfig, judge: Judge | None) -> Score:
     marks = [mark(answer, config, judge) for answer in answers]
     values = [value for value in marks if isinstance(value, float)]
-    question = _scored_as(next(a for a in answers if a.ground_truth is not None), config)
-    closed = question.answers or question.program
+    question = config.question(qid)
+    judged = judge and any(map(_is_sentence, answers))
+    closed = question.answers or (question.program and not judged)
     metric = "F1" if question.keys else "exact match" if closed else "judge"
+    if any(is_command(answer, question) for answer in answers):
+        metric = "weighted F1"
     left_out = Counter(cause for cause in marks if isinstance(cause, str))
     return Score(
         qid, metric, sum(values) / len(values) if values else None, len(values), dict(left_out)
     )
 
 
-def _scored_as(answer: Answer, config: Config) -> Question:
-    """Question 50 has Bench2Drive-VL's keys if its truth does, whatever its wording."""
-    question = config.question(answer.qid)
-    if answer.qid == COMMAND_QID and not (question.keys or question.answers):
-        keys = driving_questions()[COMMAND_QID].keys
-        if any(key in (answer.ground_truth or "") for key in keys[-1]):
-            return replace(question, keys=keys)
-    return question
+def _is_sentence(answer: Answer) -> bool:
+    return len(words(answer.text)) > 2
 
 
 def _f1(text: str, truth: str, groups: Sequence[Sequence[str]]) -> float | str:
-    # A true key that the model may not give, such as DEVIATE_LEFT, still counts as missed.
+    # A true key that the model may not give still counts as missed.
     said, true = (
         {key for group in groups for key in keys_in(each, group)} | set(_OTHER_KEY.findall(each))
         for each in (text, truth)

@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass, field
 
-from vurf_nb.graph.fields import Qid
-from vurf_nb.media.tracks import Box
+from vurf_nb.graph.config.fields import Qid
+from vurf_nb.media.frames import Box
 
 
 @dataclass(frozen=True)
 class Answer:
     """`source` is "model", "program", "ground truth" or "override".
 
-    `context` holds the answers that the model was shown, as (frame offset, qid, object). For a
-    program, `prompt` is its steps. `was` is the text before a what-if changed it. `box` is the
-    object's, in fractions of the frame.
+    `context` holds the answers that it was given, as (frame offset, qid, object). For a program,
+    `prompt` is its steps, and `boxes` has the label and box of each track that it rests on. `was`
+    is the text before a what-if changed it. `box` is the object's. Boxes are in fractions of the
+    frame.
     """
 
     frame: int
@@ -33,6 +34,7 @@ class Answer:
     seconds: float = field(default=0.0, repr=False)
     cached: bool = field(default=False, repr=False)
     key: str = field(default="", repr=False)
+    boxes: tuple[tuple[str, Box], ...] = field(default=(), repr=False)
 
     @property
     def changed(self) -> bool:

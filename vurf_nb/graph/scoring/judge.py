@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from vurf_nb.graph.answers import Answer
-from vurf_nb.graph.scores import Judge
+from vurf_nb.graph.run.answers import Answer
+from vurf_nb.graph.scoring.scores import Judge
 from vurf_nb.models.chat import LanguageModel, Message, OneOf, converse
 from vurf_nb.models.roles import identity_of, model_for
 from vurf_nb.settings import Settings, validated

@@ -2,26 +2,24 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from vurf_nb.graph import chain
-from vurf_nb.graph.fields import (
-    GraphError,
+from vurf_nb.graph.config import chain
+from vurf_nb.graph.config.fields import (
     Qid,
     by_name,
     by_qid,
     find_qid,
-    listed,
     read_choice,
     read_number,
     read_text_value,
-    shown,
 )
-from vurf_nb.graph.json_text import parse_json
-from vurf_nb.graph.questions import Question, read_question
+from vurf_nb.graph.config.json_text import parse_json
+from vurf_nb.graph.config.questions import QuestionConfig, read_question
+from vurf_nb.graph.errors import GraphError, listed, shown
 from vurf_nb.support.events import collect_notes, note
 from vurf_nb.support.paths import expand
 from vurf_nb.support.resources import shipped
@@ -37,17 +35,18 @@ _TRUTH_VALUES = {"true": True, "false": False, "1": True, "0": False, "yes": Tru
 
 
 @dataclass(frozen=True)
-class Config:
+class GraphConfig:
     """`rate_hz` is `CONTROL_RATE`, and `folder_fps` is `TASK_CONFIGS.FRAME_PER_SEC`."""
 
     chain: chain.Chain
-    questions: dict[Qid, Question] = field(default_factory=dict)
+    questions: dict[Qid, QuestionConfig] = field(default_factory=dict)
     title: str = ""
     rate_hz: float | None = None
     folder_fps: float | None = None
     input_window: int = 1
     no_history: bool = False
     notes: tuple[str, ...] = ()
+    file: Path | None = field(default=None, compare=False)
 
     def known(self, written: object) -> Qid:
         qid = find_qid(written)
@@ -62,15 +61,15 @@ class Config:
         inherited = [(-1, earlier) for earlier in self.chain.inherited[qid]]
         return inherited + [(0, earlier) for earlier in self.chain.predecessors[qid]]
 
-    def question(self, qid: Qid) -> Question:
+    def question(self, qid: Qid) -> QuestionConfig:
         """A config with no `QUESTIONS` is Bench2Drive-VL's, whose qids have fixed meanings."""
-        return (self.questions or driving_questions()).get(qid, Question())
+        return (self.questions or driving_questions()).get(qid, QuestionConfig())
 
     def asks_without_truth(self, qid: Qid) -> bool:
-        return self.questions.get(qid, Question()).without_gt == "ask"
+        return self.questions.get(qid, QuestionConfig()).without_gt == "ask"
 
 
-def load_config(source: object) -> Config:
+def load_config(source: object) -> GraphConfig:
     if isinstance(source, Mapping):
         return _read_config(source)
     if not isinstance(source, str | os.PathLike):
@@ -84,7 +83,7 @@ def load_config(source: object) -> Config:
         raise GraphError(f"{source} is over {MAX_CONFIG_BYTES >> 20} MB: not a graph config.")
     data = parse_json(read_text(path, "graph config"), str(source))
     try:
-        return _read_config(data, path.stem)
+        return replace(_read_config(data, path.stem), file=path.resolve())
     except GraphError as error:
         raise GraphError(f"{source}: {error}") from None
 
@@ -94,8 +93,8 @@ def shipped_graphs() -> dict[str, Path]:
 
 
 @cache
-def driving_questions() -> dict[Qid, Question]:
-    return load_config(shipped_graphs()["driving"]).questions
+def driving_questions() -> dict[Qid, QuestionConfig]:
+    return load_config(shipped_graphs()["driving_vlm"]).questions
 
 
 def _is_json_text(source: str) -> bool:
@@ -125,7 +124,7 @@ def _find(written: str) -> Path:
     )
 
 
-def _read_config(data: object, default_title: str = "") -> Config:
+def _read_config(data: object, default_title: str = "") -> GraphConfig:
     entries = by_name(data, "A graph config")
     if read_number(entries.get("version", 1), "VERSION", 1, 1e9) > FORMAT_VERSION:
         raise GraphError(f"Its format is newer than version {FORMAT_VERSION}. Upgrade vurf_nb.")
@@ -144,7 +143,7 @@ def _read_config(data: object, default_title: str = "") -> Config:
     title = read_text_value(entries.get("title", default_title), "TITLE")
     for text in notes:
         note(text)
-    return Config(structure, questions, title, notes=tuple(notes), **sampling)
+    return GraphConfig(structure, questions, title, notes=tuple(notes), **sampling)
 
 
 def _sampling(entries: Mapping[str, Any]) -> dict[str, Any]:

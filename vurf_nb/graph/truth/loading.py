@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from vurf_nb.errors import VurfError
-from vurf_nb.graph.fields import GraphError, Qid, find_qid, listed, read_qid, shown
-from vurf_nb.graph.footage import Footage, SampledFrame
-from vurf_nb.graph.json_text import parse_json
-from vurf_nb.graph.labels import Fact, Labels, Span, labels_in, place
-from vurf_nb.graph.truth_tables import COLUMNS, facts_in_file, facts_in_records
+from vurf_nb.graph.config.fields import Qid, find_qid, read_qid
+from vurf_nb.graph.config.json_text import parse_json
+from vurf_nb.graph.errors import GraphError, listed, shown
+from vurf_nb.graph.frames.footage import Footage, SampledFrame
+from vurf_nb.graph.truth.labels import Fact, Labels, Span, labels_in, place
+from vurf_nb.graph.truth.tables import COLUMNS, facts_in_file, facts_in_records
 from vurf_nb.support.events import note
-from vurf_nb.support.tables import column_name
+from vurf_nb.support.tables import column_name, is_workbook
 from vurf_nb.support.text_files import read_text
 
 _SECONDS = re.compile(r"([0-9]{1,9}(?:\.[0-9]*)?)\s*s|([0-9]{1,9}\.[0-9]+)")
@@ -42,6 +43,8 @@ def read_truth(source: Any, footage: Footage, qids: Collection[Qid]) -> Labels:
 
 def _facts(source: Any, qids: Collection[Qid]) -> Iterator[Fact]:
     if isinstance(source, str | os.PathLike):
+        if is_workbook(Path(source)):
+            return facts_in_file(Path(source), qids)
         text = read_text(Path(source), "ground truth")
         is_json = Path(source).suffix.lower() == ".json" or text.lstrip().startswith("{")
         if is_json and not _HOLDS_ROWS.search(text):
@@ -56,8 +59,8 @@ def _facts(source: Any, qids: Collection[Qid]) -> Iterator[Fact]:
     if isinstance(source, list | tuple) and all(isinstance(row, Mapping) for row in source):
         return facts_in_records(source, qids)
     raise GraphError(
-        "Ground truth is a dict, a DataFrame, a function, a CSV or JSON file, or a folder of "
-        f"Bench2Drive-VL's files, not {shown(source)}."
+        "Ground truth is a dict, a DataFrame, a function, a CSV, Excel or JSON file, or a "
+        f"folder of Bench2Drive-VL's files, not {shown(source)}."
     )
 
 

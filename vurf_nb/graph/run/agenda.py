@@ -1,4 +1,4 @@
-"""Which questions each frame has and who answers them, and the refusal of those with no way."""
+"""Listing the questions of each frame, and whether model, program or truth answers each."""
 
 import re
 from collections import Counter
@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from vurf_nb.graph.config import Config
-from vurf_nb.graph.fields import GraphError, Qid, listed
-from vurf_nb.graph.footage import Footage
-from vurf_nb.graph.labels import Label, Labels
-from vurf_nb.graph.questions import OBJECT_MARK
-from vurf_nb.media.tracks import Box
+from vurf_nb.graph.config.fields import Qid
+from vurf_nb.graph.config.loading import GraphConfig
+from vurf_nb.graph.config.questions import OBJECT_MARK
+from vurf_nb.graph.errors import GraphError, listed
+from vurf_nb.graph.frames.footage import Footage
+from vurf_nb.graph.truth.labels import Label, Labels
+from vurf_nb.media.frames import Box
 from vurf_nb.support.events import note
 
 MODEL, PROGRAM, GROUND_TRUTH, OVERRIDE = "model", "program", "ground truth", "override"
@@ -23,7 +24,7 @@ _TRACKED_NAME = re.compile(r".+ #\d+")
 
 
 @dataclass(frozen=True)
-class Task:
+class FrameTask:
     """One question at one frame. While `untracked`, it stands for the objects that TRACK finds."""
 
     index: int
@@ -43,15 +44,15 @@ class Task:
 
 @dataclass(frozen=True)
 class Agenda:
-    """`from_scenario`: the labels are Bench2Drive-VL's, whose wording outweighs the config's."""
+    """With `from_scenario` the labels are Bench2Drive-VL's, and they word the questions."""
 
-    config: Config
+    config: GraphConfig
     footage: Footage
     labels: Labels
     from_scenario: bool
     without_gt: str | None
 
-    def tasks(self) -> list[Task]:
+    def tasks(self) -> list[FrameTask]:
         """In execution order."""
         order = self.config.chain.order
         labels: dict[Qid, list[Label]] = {qid: [] for qid in order}
@@ -84,10 +85,10 @@ class Agenda:
         if qids and not self.config.questions:
             note(
                 f"The config has no QUESTIONS, so {listed(qids, 9)} are taken as Bench2Drive-VL's "
-                "qids, and worded as in the shipped driving graph."
+                "qids, and worded as in the shipped driving_vlm graph."
             )
 
-    def _node(self, qid: Qid, labels: list[Label], worded: bool) -> list[Task]:
+    def _node(self, qid: Qid, labels: list[Label], worded: bool) -> list[FrameTask]:
         question = self.config.question(qid)
         names = {label.object for label in labels} - {""}
         tracked = bool(question.objects) and all(map(_TRACKED_NAME.fullmatch, names))
@@ -104,9 +105,9 @@ class Agenda:
             if worded and labels
             else question.text
         )
-        tasks: list[Task] = []
+        tasks: list[FrameTask] = []
         for index, frame in enumerate(self.footage.frames):
-            blank = Task(index, qid, text, PROGRAM if question.program else MODEL)
+            blank = FrameTask(index, qid, text, PROGRAM if question.program else MODEL)
             found = self.labels.get((frame.number, qid), [])
             if tracked and not worded:
                 tasks.append(replace(blank, untracked=True))
@@ -116,7 +117,7 @@ class Agenda:
                 tasks.append(blank)
         return self._with_truth(qid, tasks) if qid in self.config.chain.use_gt else tasks
 
-    def _labelled(self, blank: Task, labels: list[Label], worded: bool) -> Iterator[Task]:
+    def _labelled(self, blank: FrameTask, labels: list[Label], worded: bool) -> Iterator[FrameTask]:
         question, seen = self.config.question(blank.qid), Counter[str]()
         for label in labels:
             name = "" if self.from_scenario and len(labels) == 1 else label.object
@@ -134,7 +135,7 @@ class Agenda:
                     blank, question=text, object=name, truth=label.answer, entry=label.entry
                 )
 
-    def _with_truth(self, qid: Qid, tasks: list[Task]) -> list[Task]:
+    def _with_truth(self, qid: Qid, tasks: list[FrameTask]) -> list[FrameTask]:
         missing = {self.footage.frames[t.index].number: None for t in tasks if t.truth is None}
         everywhere = len(missing) == len(self.footage.frames)
         where = "" if everywhere else f" in frame {listed(missing, 5)}"

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
-from vurf_nb.graph.fields import GraphError, Qid, by_name, by_qid, listed, read_qids
+from vurf_nb.graph.config.fields import Qid, by_name, by_qid, read_qids
+from vurf_nb.graph.errors import GraphError, listed
 from vurf_nb.support.events import note
 
 MAX_NODES = 1000

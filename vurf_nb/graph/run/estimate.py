@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from vurf_nb.graph.agenda import MODEL, PROGRAM
-from vurf_nb.graph.engine import Engine
-from vurf_nb.graph.fields import counted
+from vurf_nb.graph.errors import counted
+from vurf_nb.graph.run.agenda import MODEL, PROGRAM
+from vurf_nb.graph.run.engine import Engine
 
 
 @dataclass(frozen=True)
-class Estimate:
+class CallEstimate:
     """`calls` are those still to make; `cached` answers are left from an earlier run.
 
     A run never makes more. `exact` is false when it may well make fewer, because TRACK or a
@@ -23,17 +23,19 @@ class Estimate:
 
     def __str__(self) -> str:
         bound = "" if self.exact else "at most "
-        parts = [f"{counted(self.frames, 'frame')}: {bound}{counted(self.calls, 'model call')}"]
+        parts = []
+        if self.calls or not self.program_runs:  # A program's own model calls are not counted.
+            parts.append(bound + counted(self.calls, "model call"))
         if self.program_runs:
             parts.append(counted(self.program_runs, "program run"))
         if self.cached:
             parts.append(f"{counted(self.cached, 'answer')} already cached")
-        return ", ".join(parts)
+        return f"{counted(self.frames, 'frame')}: {', '.join(parts)}"
 
 
-def estimate(engine: Engine) -> Estimate:
-    """Walks the run as far as the cache reaches. It uses `engine` up."""
-    config, tasks = engine.job.config, engine.job.tasks
+def estimate(engine: Engine) -> CallEstimate:
+    """Follows the run as far as its answers are cached. `engine` cannot be used afterwards."""
+    config, tasks = engine.setup.config, engine.setup.tasks
     calls = cached = 0
     for task in tasks:
         if task.untracked:
@@ -45,4 +47,4 @@ def estimate(engine: Engine) -> Estimate:
             calls += task.source == MODEL
     program_runs = sum(task.source == PROGRAM for task in tasks)
     exact = not (calls and (program_runs or any(task.untracked for task in tasks)))
-    return Estimate(len(engine.job.footage.frames), calls, cached, program_runs, exact)
+    return CallEstimate(len(engine.setup.footage.frames), calls, cached, program_runs, exact)

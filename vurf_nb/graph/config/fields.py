@@ -1,12 +1,11 @@
-"""Checked values from a config: qids, texts, numbers and objects with keys in any letter case."""
+"""Reading and checking single values of a config: qids, texts, numbers and objects."""
 
 import re
-import reprlib
 from collections.abc import Collection, Mapping
 from numbers import Real
 from typing import Any
 
-from vurf_nb.errors import VurfError
+from vurf_nb.graph.errors import GraphError, shown
 from vurf_nb.support.tables import column_name
 from vurf_nb.support.wording import suggest
 
@@ -16,18 +15,6 @@ MAX_TEXT_CHARACTERS = 20_000
 
 _WHOLE = re.compile(r"-?[0-9]{1,15}(?:\.0*)?")
 _NAME = re.compile(r"[^\W\d][\w-]{0,39}")
-
-
-class GraphError(VurfError):
-    """A question graph is unsound, or cannot run on what it was given."""
-
-
-def shown(value: object) -> str:
-    """A value in an error message: short, however large it is."""
-    try:
-        return reprlib.repr(value)
-    except ValueError:  # Python refuses to print a huge integer.
-        return "a huge number"
 
 
 def find_qid(value: object) -> Qid | None:
@@ -107,16 +94,6 @@ def read_choice(value: object, where: str, choices: Mapping[str, Any]) -> Any:
         wanted = " or ".join(list(choices)[:2])
         raise GraphError(f"{where} must be {wanted}, not {shown(value)}.")
     return choices[word]
-
-
-def listed(items: Collection[object], most: int = 8) -> str:
-    """ "1, 2, 3", cut short with a count of the rest."""
-    first = ", ".join(str(item) for item, _ in zip(items, range(most), strict=False))
-    return first + (f" and {len(items) - most} more" if len(items) > most else "")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _mapping(value: object, where: str) -> Mapping[Any, Any]:

@@ -1,4 +1,8 @@
-"""JSON as people save and paste it: comments, trailing commas, a title, no outer braces."""
+"""JSON as people save and paste it: comments, trailing commas, a title, no outer braces.
+
+json5 reads the comments and commas. It refuses a title, missing braces and qids as bare keys,
+so those are mended first.
+"""
 
 import json
 import re

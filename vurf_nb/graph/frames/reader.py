@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from vurf_nb.graph.footage import Footage
-from vurf_nb.media.tracks import Box
+from vurf_nb.graph.frames.footage import Footage
+from vurf_nb.media.frames import Box
 
 _MARGIN = 0.15  # Of a box's longer side, so that a close-up shows what the object stands on.
 

@@ -1,13 +1,14 @@
-"""Ground truth, whatever its form, as labels for sampled frames."""
+"""Matching ground truth, given by frame, by time or for all frames, to the sampled frames."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from vurf_nb.graph.fields import GraphError, Qid, listed
-from vurf_nb.graph.footage import Footage
-from vurf_nb.graph.questions import answer_text
+from vurf_nb.graph.config.fields import Qid
+from vurf_nb.graph.config.questions import answer_text
+from vurf_nb.graph.errors import GraphError, listed
+from vurf_nb.graph.frames.footage import Footage
 from vurf_nb.support.events import note
 
 

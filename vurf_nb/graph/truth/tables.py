@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from vurf_nb.graph.fields import Qid, find_qid, shown
-from vurf_nb.graph.labels import Fact, Span, labels_in
-from vurf_nb.graph.questions import answer_text
+from vurf_nb.graph.config.fields import Qid, find_qid
+from vurf_nb.graph.config.questions import answer_text
+from vurf_nb.graph.errors import shown
+from vurf_nb.graph.truth.labels import Fact, Span, labels_in
 from vurf_nb.support.tables import Row, column_name, read_rows
 
 _FRAME = ("frame", "frame_number")

@@ -1,0 +1,1 @@
+"""Scoring a graph's answers against ground truth."""

@@ -1,0 +1,1 @@
+"""Reading ground truth for a graph's questions."""
