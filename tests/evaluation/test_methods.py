@@ -3,6 +3,7 @@ import pytest
 import vurf_nb as vurf
 from tests.evaluation.world import COLOURS, LAST, QUESTIONS
 from tests.fakes import ScriptedChat
+from vurf_nb.errors import ContentFilterError
 
 ASK_LAST = {"videos": ["rgb.mp4"], "question": LAST, "options": COLOURS}
 
@@ -83,6 +84,19 @@ def test_an_open_answer_must_state_the_expected_one(evaluate, session, reply, ri
     session.configure(vlm=ScriptedChat(reply))
     row = {"video": "rgb", "question": "What is there?", "answer": "two dogs"}
     assert evaluate("direct", [row]).accuracy == right
+
+
+@pytest.mark.parametrize("role", ["planner", "vlm"])
+def test_a_content_filters_refusal_counts_as_wrong_and_stops_nothing(evaluate, session, role):
+    class Filtered:
+        def chat(self, *_, **__):
+            raise ContentFilterError("The server's filter refused this.")
+
+    session.configure(**{role: Filtered()})
+    report = evaluate()
+    assert (report.score().value, report.score().count) == (0, 6)
+    assert {result.status for result in report.results} == {"unanswered"}
+    assert "program: 6 refused by a content filter. These count as wrong." in report.notes
 
 
 def test_a_failed_step_is_wrong_and_its_run_is_kept(evaluate, session):

@@ -5,12 +5,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import vurf_nb as vurf
 from tests.evaluation.world import QUESTIONS, Eye, write_set
 from vurf_nb.errors import ModelError
 from vurf_nb.evaluation.results_file import ResultsFile
-from vurf_nb.support.events import listen
+from vurf_nb.support.events import collect_notes
 
 REPOSITORY = Path(__file__).parents[2]
 KILLED = """
@@ -116,10 +117,9 @@ def test_one_model_error_leaves_one_question_out(evaluate, session):
 
 def test_an_interrupt_keeps_the_results_and_frees_the_file(evaluate, session, out):
     session.configure(vlm=Failing(KeyboardInterrupt(), [3]))
-    events = []
-    with listen(events.append), pytest.raises(KeyboardInterrupt):
+    with pytest.raises(KeyboardInterrupt) as stop:
         evaluate("direct", out=out)
-    assert events[-1].notes == ["Interrupted. 2 of 6 answers."]
+    assert stop.value.report.notes == ["Interrupted. 2 of 6 answers."]
     assert len(evaluate("direct", out=out).results) == 6
 
 
@@ -152,3 +152,73 @@ def test_the_first_version_still_opens_and_a_newer_one_is_refused(out):
     out.write_text(stored.read_text().replace('"version": 1', '"version": 2'))
     with pytest.raises(vurf.VurfError, match="Upgrade"):
         vurf.load_report(out)
+
+
+def paint(path, colour):
+    """Uncompressed, so that every colour gives a file of one size."""
+    path.parent.mkdir(exist_ok=True)
+    Image.new("RGB", (32, 32), colour).save(path)
+
+
+def as_first_release(out):
+    new = {"content", "iop", "inputs"}
+    records = [json.loads(line) for line in out.read_text().splitlines()]
+    for record in records:
+        record.get("setup", {}).pop("identities", None)
+    write_set(out, [{k: v for k, v in record.items() if k not in new} for record in records])
+
+
+@pytest.mark.parametrize("first_release", [False, True])
+@pytest.mark.parametrize(("name", "file"), [("a.bmp", "a.bmp"), ("a", "a/1.bmp")])
+def test_a_replaced_video_is_answered_again(evaluate, session, out, name, file, first_release):
+    rows = [QUESTIONS[0] | {"videos": [name]}, QUESTIONS[1] | {"videos": ["kept.bmp"]}]
+    given = {"rows": rows, "videos": out.parent, "out": out, "cache": False}
+    paint(out.parent / "kept.bmp", "green")
+    paint(out.parent / file, "red")
+    evaluate(["direct", "program"], **given)
+    if first_release:
+        as_first_release(out)
+    paint(out.parent / file, "blue")
+    with pytest.warns(vurf.VurfWarning, match="results of 1 question no longer count"):
+        assert [r.answer for r in evaluate("direct", **given).results] == ["blue", "green"]
+    assert len(session.settings.vlm.seen) == 4 + 1
+    assert [r.id for r in vurf.load_report(out).by_method["program"]] == ["rgb-last"]
+
+
+def test_a_transcript_of_the_same_size_is_read_again(evaluate, out):
+    rows = [QUESTIONS[0] | {"transcript": "said.txt"}]
+    for text in ("yes", "nah"):
+        out.with_name("said.txt").write_text(text)
+        with collect_notes():
+            assert str(evaluate(rows=rows, out=out).run("rgb-first").inputs.transcript) == text
+
+
+def test_a_model_object_with_another_identity_is_not_mixed_in(evaluate, session, out):
+    evaluate("direct", out=out, limit=1)
+    session.settings.vlm.identity = "eye, retrained"
+    with pytest.raises(vurf.VurfError, match="the identity of vlm was"):
+        evaluate("direct", out=out)
+
+
+def test_removed_questions_stop_counting_and_are_not_lost(evaluate, session, out):
+    evaluate(["direct", "blind"], out=out, cache=False)
+    evaluate("direct", out=out, limit=1)
+    assert len(vurf.load_report(out).results) == 12
+    with pytest.warns(vurf.VurfWarning, match="results of 4 questions no longer count"):
+        evaluate("direct", QUESTIONS[:2], out=out)
+    loaded = vurf.load_report(out)
+    assert [loaded.score(method).count for method in loaded.methods] == [2, 2]
+    assert not any("unfinished" in text for text in loaded.notes)
+    evaluate(["direct", "blind"], out=out, cache=False)
+    assert len(vurf.load_report(out).results) == len(session.settings.vlm.seen) == 12
+
+
+def test_a_first_release_result_keeps_its_key_and_is_marked_by_the_current_rules(evaluate, out):
+    row = {"video": "a.mp4", "question": "Is it wet?", "answer": "no"}
+    stored = {"id": "1", "method": "blind", "key": "61b5a2ffc226ddb6b4296d36", "videos": ["a.mp4"]}
+    stored |= {"question": "Is it wet?", "expected": "no", "answer": "No idea.", "right": True}
+    write_set(out, [{"format": "vurf_nb.results", "version": 1}, stored])
+    with collect_notes():
+        (result,) = evaluate("blind", [row], videos=None, out=out).results
+    assert (result.answer, result.right) == ("No idea.", False)
+    assert vurf.load_report(out).accuracy == 0

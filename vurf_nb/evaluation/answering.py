@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from vurf_nb.evaluation.companions import Case
+from vurf_nb.evaluation.datasets.dataset import LocatedQuestion
+from vurf_nb.evaluation.datasets.questions import DatasetQuestion
 from vurf_nb.evaluation.methods import Method
-from vurf_nb.evaluation.questions import Question
 from vurf_nb.language.program import Name, Program, Statement
-from vurf_nb.media.interval import Interval
 from vurf_nb.media.subtitles import read_transcript
-from vurf_nb.media.transcript import Transcript
+from vurf_nb.media.values.interval import Interval
+from vurf_nb.media.values.transcript import Transcript
 from vurf_nb.media.video import Video
 from vurf_nb.models.chat import VisionLanguageModel
-from vurf_nb.modules.asking import answer
+from vurf_nb.modules.answering.asking import answer
 from vurf_nb.runtime.definition import define
 from vurf_nb.runtime.inputs import Inputs, video_names
 from vurf_nb.runtime.record import Run, Step
@@ -21,20 +21,24 @@ from vurf_nb.runtime.steps import run_step
 from vurf_nb.session import Session
 
 
-def open_inputs(case: Case, method: Method) -> Inputs:
+def open_inputs(item: LocatedQuestion, with_transcript: bool = True) -> Inputs:
     """Only what the question allows to be seen and heard."""
-    question = case.question
-    videos = tuple(_within(Video(path), question.from_s, question.until_s) for path in case.videos)
-    if method.true_intervals and method.kind == "direct":
-        span = _true_interval(question)
-        videos = tuple(_within(video, span.start_s, span.end_s) for video in videos)
-    transcript = (
-        read_transcript(case.transcript) if case.transcript and method.transcripts else None
-    )
+    question = item.question
+    videos = tuple(_within(Video(path), question.from_s, question.until_s) for path in item.videos)
+    transcript = read_transcript(item.transcript) if item.transcript and with_transcript else None
     return Inputs(videos, question.options, transcript and _heard(transcript, question))
 
 
-def run_method(question: Question, inputs: Inputs, method: Method, session: Session) -> Run:
+def inputs_for(method: Method, item: LocatedQuestion) -> Inputs:
+    inputs = open_inputs(item, method.transcripts and method.kind == "program")
+    if method.true_intervals and method.kind == "direct":
+        span = _true_interval(item.question)
+        videos = tuple(_within(video, span.start_s, span.end_s) for video in inputs.videos)
+        return replace(inputs, videos=videos)
+    return inputs
+
+
+def run_method(question: DatasetQuestion, inputs: Inputs, method: Method, session: Session) -> Run:
     if question.event:
         arguments = {"video": Name("VIDEO"), "query": question.text}
         return session.run(Program((Statement("SPAN", "GROUND", arguments),)), *inputs.videos)
@@ -54,7 +58,7 @@ def run_method(question: Question, inputs: Inputs, method: Method, session: Sess
     return run
 
 
-def answer_blind(question: Question, session: Session) -> Step:
+def answer_blind(question: DatasetQuestion, session: Session) -> Step:
     """As a step, so that it is cached and counted like any other."""
     arguments = {"question": question.text, "options": list(question.options)}
     with session.active() as settings:
@@ -78,7 +82,7 @@ def _direct_program(question: str, videos: int) -> Program:
     return Program((*lines, asking))
 
 
-def _true_interval(question: Question) -> Interval:
+def _true_interval(question: DatasetQuestion) -> Interval:
     return Interval(*max(question.spans, key=lambda span: span[1] - span[0]))
 
 
@@ -87,7 +91,7 @@ def _within(video: Video, from_s: float | None, until_s: float | None) -> Video:
     return video.window(from_s or 0.0, video.end_s if until_s is None else until_s)
 
 
-def _heard(transcript: Transcript, question: Question) -> Transcript:
+def _heard(transcript: Transcript, question: DatasetQuestion) -> Transcript:
     from_s, until_s = question.from_s or 0.0, question.until_s or float("inf")
     # A cue that runs past the end may give away what comes next.
     cues = [cue for cue in transcript.cues if cue.end_s is None or from_s < cue.end_s <= until_s]

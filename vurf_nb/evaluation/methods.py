@@ -36,6 +36,10 @@ class Method:
             raise VurfError(f"There is no method {self.kind!r}. {suggest(str(self.kind), KINDS)}")
         object.__setattr__(self, "name", self.name or self.kind)
 
+    @property
+    def recipe(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key not in ("name", "settings")}
+
 
 MethodChoice = str | Method | Sequence[str | Method]
 

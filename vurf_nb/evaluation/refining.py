@@ -1,15 +1,19 @@
-"""Self-refinement of an example set, held to account by labelled questions."""
+"""`vurf.refine`: refining an example set, and scoring each round on labelled questions."""
 
 from contextlib import nullcontext
 from pathlib import Path
 
 from vurf_nb.api.questions import default_session
 from vurf_nb.api.refinement import refine_examples
+from vurf_nb.batch.progress import console_progress
+from vurf_nb.batch.setups import files_of
 from vurf_nb.errors import VurfError
-from vurf_nb.evaluation.console import console_progress
+from vurf_nb.evaluation.datasets.dataset import load_dataset
 from vurf_nb.evaluation.runner import evaluate
+from vurf_nb.planning.examples import checked_examples_output
 from vurf_nb.planning.refinement import Refinement
 from vurf_nb.session import Session
+from vurf_nb.support.events import collect_notes
 
 
 def refine(
@@ -18,14 +22,17 @@ def refine(
     rounds: int | None = None,
     questions: str | Path | None = None,
     videos: str | Path | None = None,
+    out: str | Path | None = None,
+    overwrite: bool = False,
     session: Session | None = None,
     cache: bool = True,
     progress: bool = True,
 ) -> Refinement:
-    """Have the planner refine an example set, given by name or as a file. No file is changed.
+    """Have the planner refine an example set, given by name or as a file.
 
     With labelled `questions`, whose clips are in the folder `videos`, a round is kept only if it
-    answers them no worse. Save the result with its `save(path)`.
+    answers them no worse. The result is saved as `out`, or later with its `save(path)`.
+    `overwrite` lets it replace a file, but never one that this call reads.
     """
     chosen = session or default_session()
     if videos is not None and questions is None:
@@ -35,5 +42,14 @@ def refine(
         trial = chosen.derive(examples=candidate)
         return evaluate(str(questions), videos, session=trial, progress=False).accuracy
 
+    inputs = files_of(chosen.derive(examples=examples) if examples else chosen)
+    with collect_notes():  # Each evaluation reads the set again, and makes the same notes.
+        inputs += load_dataset(questions, videos).files if questions else []
+    if out is not None:
+        checked_examples_output(out, overwrite, inputs)
     with console_progress() if progress else nullcontext():
-        return refine_examples(examples, rounds, accuracy if questions else None, chosen, cache)
+        refined = refine_examples(examples, rounds, accuracy if questions else None, chosen, cache)
+    refined.inputs = tuple(path.resolve() for path in inputs)
+    if out is not None:
+        refined.save(out, overwrite)
+    return refined

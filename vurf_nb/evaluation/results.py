@@ -19,7 +19,8 @@ WRONG = {
 class Result:
     """`status` is "answered" or a key of `WRONG` or `UNSCORED`. `right` is None if not scored.
 
-    `key` stands for the question and the method, and names the file of the run.
+    `key` stands for the question and the method, and names the file of the run. `content`
+    has a key for the content of each video that the method saw, and then for the transcript.
     """
 
     id: str
@@ -46,3 +47,5 @@ class Result:
     program: str = ""
     notes: tuple[str, ...] = ()
     error: str = ""
+    iop: float | None = None
+    content: tuple[str, ...] | None = None

@@ -1,149 +1,82 @@
-"""Results on disk: a JSON line each as it comes, and a folder of runs beside the file."""
+"""An evaluation's results on disk."""
 
-import json
 import os
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, fields
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
-from filelock import FileLock, Timeout
-
-from vurf_nb.errors import DataFileError
-from vurf_nb.evaluation.results import Result
+from vurf_nb.batch.journal import Journal, first_record
+from vurf_nb.batch.secrets import public_address
+from vurf_nb.evaluation.results import UNSCORED, Result
 from vurf_nb.runtime.record import Run
-from vurf_nb.support.atomic import write_text
-from vurf_nb.support.events import note
 from vurf_nb.support.paths import expand
-from vurf_nb.support.text_files import read_text
-
-FORMAT = "vurf_nb.results"
-FORMAT_VERSION = 1
+from vurf_nb.support.redaction import without_tokens
 
 _FIELDS = {field.name for field in fields(Result)}
 
 
-class ResultsFile:
-    """Lines are only ever added, and a later one for a question and method replaces an earlier.
+class ResultsFile(Journal):
+    """`results` are those that count: the last for each question and method, unless withdrawn.
 
-    With no `path`, the files are temporary and last as long as this object.
+    `answers_by_key` also keeps the others, for a question that comes back. `inputs` are the files
+    that the evaluations read.
     """
 
+    header: ClassVar = {"format": "vurf_nb.results", "version": 1}
+
     def __init__(self, path: str | Path | None) -> None:
-        self.temporary = None if path else tempfile.TemporaryDirectory(prefix="vurf-results-")
-        if self.temporary:
-            path = Path(self.temporary.name, "results.jsonl")
-        self.path = expand(path or "").resolve()
-        self.folder = self.path.with_name(f"{self.path.name}.runs")
+        super().__init__(path)
         self.results: dict[tuple[str, str], Result] = {}
+        self.answers_by_key: dict[str, Result] = {}
         self.setups: dict[str, dict[str, Any]] = {}
+        self.inputs: set[Path] = set()
 
-    def read(self) -> None:
-        header, *lines = read_text(self.path, "results file").split("\n")
-        self._check_header(_parse(header))
-        for number, line in enumerate(lines, 2):
-            try:
-                self._take(_parse(line))
-            except (KeyError, TypeError):
-                if line.strip():
-                    note(f"{self.path}, line {number} was cut off or damaged, and is not counted.")
-
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        """Read what is there, and keep other evaluations out until the block ends."""
-        if self.path.exists() and self.path.stat().st_size:
-            self._check_header(_header(self.path))
-        lock = FileLock(self.folder / "lock")
-        with self._reporting_failure():
-            self.folder.mkdir(parents=True, exist_ok=True)
-            lock.acquire(timeout=0)
-        try:
-            if not self.path.exists() or not self.path.stat().st_size:
-                write_text(
-                    self.path, json.dumps({"format": FORMAT, "version": FORMAT_VERSION}) + "\n"
-                )
-            self._drop_torn_line()
-            self.read()
-            yield
-        finally:
-            lock.release()
-
-    def add_setup(self, setup: dict[str, Any]) -> None:
-        if self.setups.get(setup["method"]) != setup:
-            self._append({"setup": setup})
+    def add_setup(self, setup: dict[str, Any], inputs: Iterable[Path]) -> None:
+        new = sorted(set(inputs) - self.inputs)
+        if new or self.setups.get(setup["method"]) != setup:
+            self.append({"setup": setup, "inputs": [self._relative(path) for path in new]})
 
     def add(self, result: Result, run: Run | None) -> None:
         if run is not None:
-            run.save(self.run_path(result))
+            run.save(self.run_path(result.key))
         if self.results.get((result.id, result.method)) != result:
-            self._append(asdict(result))
+            self.append(asdict(result))
 
-    def run_path(self, result: Result) -> Path:
-        return self.folder / f"{Path(result.key).name}.json"
+    def withdraw(self, results: Sequence[Result], questions: int) -> None:
+        """Stop counting these. The set now has so many `questions`."""
+        for method in dict.fromkeys(result.method for result in results):
+            ids = [result.id for result in results if result.method == method]
+            setup = self.setups.get(method, {"method": method})
+            asked = min(setup.get("questions", 0), questions)
+            self.append({"setup": setup | {"questions": asked}, "withdrawn": ids})
 
-    def _append(self, record: dict[str, Any]) -> None:
-        line = json.dumps(record)
-        with self._reporting_failure(), self.path.open("a", encoding="utf-8") as file:
-            file.write(f"{line}\n")
-            file.flush()
-            os.fsync(file.fileno())
-        self._take(json.loads(line))
-
-    def _take(self, record: dict[str, Any]) -> None:
+    def take(self, record: dict[str, Any]) -> None:
         if "setup" in record:
-            self.setups[record["setup"]["method"]] = record["setup"]
+            self.setups[method := record["setup"]["method"]] = record["setup"]
+            for name in record.get("inputs", ()):
+                self.inputs.add(Path(os.path.normpath(self.path.parent / name)))
+            for identifier in record.get("withdrawn", ()):
+                self.results.pop((identifier, method), None)
             return
         known: dict[str, Any] = {
             name: tuple(value) if isinstance(value, list) else value
             for name, value in record.items()
             if name in _FIELDS
         }
-        self.results[record["id"], record["method"]] = Result(**known)
+        result = Result(**known)
+        # Release 0.1.0 stored URLs whole.
+        videos = tuple(map(public_address, result.videos))
+        result = replace(result, videos=videos, error=without_tokens(result.error))
+        self.results[result.id, result.method] = result
+        if result.status not in UNSCORED:
+            self.answers_by_key[result.key] = result
 
-    def _drop_torn_line(self) -> None:
-        """A kill or a full disk may leave half a line, which the next one would run into."""
-        with self._reporting_failure(), self.path.open("rb+") as file:
-            tail = file.read().rpartition(b"\n")[2]
-            if _parse(tail.decode(errors="replace")):
-                file.write(b"\n")
-            elif tail:
-                file.truncate(file.tell() - len(tail))
-
-    def _check_header(self, header: dict[str, Any]) -> None:
-        if header.get("format") != FORMAT:
-            raise DataFileError(f"{self.path} is not a results file. It was left as it is.")
-        if header.get("version") != FORMAT_VERSION:
-            raise DataFileError(f"{self.path} is in a format newer than 1. Upgrade vurf_nb.")
-
-    @contextmanager
-    def _reporting_failure(self) -> Iterator[None]:
-        try:
-            yield
-        except Timeout:
-            raise DataFileError(f"Another evaluation is writing {self.path}.") from None
-        except OSError as error:
-            raise DataFileError(
-                f"Cannot write {self.path}: {error.strerror}. The results so far are kept."
-            ) from error
+    def _relative(self, path: Path) -> str:
+        """So that a project's folder can be moved whole."""
+        same_drive = path.drive == self.path.drive
+        return Path(os.path.relpath(path, self.path.parent) if same_drive else path).as_posix()
 
 
 def is_results_file(path: str | Path) -> bool:
-    return _header(expand(path)).get("format") == FORMAT
-
-
-def _header(path: Path) -> dict[str, Any]:
-    try:
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            return _parse(file.readline(1000))
-    except OSError:
-        return {}
-
-
-def _parse(line: str) -> dict[str, Any]:
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError):
-        return {}
-    return record if isinstance(record, dict) else {}
+    return first_record(expand(path)).get("format") == ResultsFile.header["format"]

@@ -1,4 +1,4 @@
-"""From a question set to a report."""
+"""`vurf.evaluate`: from a question set to a report."""
 
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -6,20 +6,28 @@ from pathlib import Path
 from typing import Any
 
 from vurf_nb.api.questions import default_session
-from vurf_nb.errors import VurfError
-from vurf_nb.evaluation.companions import Case, find_files, with_spans
-from vurf_nb.evaluation.console import console_progress
-from vurf_nb.evaluation.job import Job
+from vurf_nb.batch.progress import console_progress
+from vurf_nb.batch.setups import files_of
+from vurf_nb.errors import DataFileError, VurfError
+from vurf_nb.evaluation.comparison import MethodComparison
+from vurf_nb.evaluation.datasets.dataset import Dataset, LocatedQuestion, load_dataset
 from vurf_nb.evaluation.methods import Method, MethodChoice, chosen_methods, experiment_methods
-from vurf_nb.evaluation.questions import read_questions
-from vurf_nb.evaluation.report import Report
+from vurf_nb.evaluation.report.exports import check_exports
+from vurf_nb.evaluation.report.report import Report
+from vurf_nb.evaluation.report.summary import left_out
 from vurf_nb.evaluation.results_file import ResultsFile
-from vurf_nb.evaluation.summary import left_out
 from vurf_nb.session import Session
-from vurf_nb.support.events import collect_notes, emit, note
-from vurf_nb.support.paths import expand
+from vurf_nb.support.events import collect_notes, note
 
 PathLike = str | Path
+
+
+class EvaluationInterrupted(KeyboardInterrupt):
+    """`report` holds what was finished."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__()
+        self.report = report
 
 
 def evaluate(
@@ -29,6 +37,8 @@ def evaluate(
     *,
     experiment: str | None = None,
     out: PathLike | None = None,
+    csv: PathLike | None = None,
+    plot: PathLike | None = None,
     limit: int | None = None,
     transcripts: PathLike | None = None,
     video_map: PathLike | None = None,
@@ -43,30 +53,48 @@ def evaluate(
     `method` is "program", "direct", "blind", "all", a `Method`, or a list. `experiment` is one of
     the paper's instead: "ablation", "intervals", "transcripts" or "rounds". Each result is added
     to the file `out` as it comes, and the same call goes on where it stopped. `limit` takes only
-    the first questions. A Dask `client` spreads the work. An interrupt emits the report so far.
+    the first questions. A Dask `client` spreads the work. `csv` and `plot` name files to
+    export to at the end; a bad name is refused at the start.
     """
-    session, source = session or default_session(), expand(questions)
+    session = session or default_session()
     if limit is not None and (not isinstance(limit, int) or limit < 1):
         raise VurfError(f"limit is a number of questions, from 1 up, not {limit!r}.")
     with collect_notes() as remarks, console_progress() if progress else nullcontext():
-        asked = with_spans(read_questions(source), source, spans)[:limit]
-        events = any(question.event for question in asked)
-        methods = _methods(method, experiment, events, session)
-        if videos is None and not events and all(each.kind == "blind" for each in methods):
-            cases = [Case(question) for question in asked]
-        else:
-            cases = _fit_for(methods, find_files(asked, source, videos, transcripts, video_map))
-        with (file := ResultsFile(out)).writing():
-            job = Job(file, cases, methods, session, cache)
+        blind = experiment is None and all(m.kind == "blind" for m in chosen_methods(method, False))
+        more = {"transcripts": transcripts, "video_map": video_map, "spans": spans}
+        dataset = load_dataset(questions, videos, **more, needs_videos=not blind)
+        asked = _first(dataset, limit)
+        methods = _methods(method, experiment, any(item.question.event for item in asked), session)
+        asked = _fit_for(methods, asked)
+        if plot is not None and not any(q.question.expected or q.question.event for q in asked):
+            raise VurfError("The set has no answers, so there will be nothing to plot.")
+        sessions = [(each, session.derive(**each.settings)) for each in methods]
+        inputs = [path.resolve() for path in dataset.files]
+        inputs += [path for _, each in sessions for path in files_of(each)]
+        check_exports(file := ResultsFile(out), csv, plot, inputs)
+        with file.writing(inputs):
+            comparison = MethodComparison(file, dataset, asked, sessions, inputs, cache)
             try:
-                job.finish(client)
+                comparison.finish(client)
             except KeyboardInterrupt:
-                emit(job.report([*remarks, f"Interrupted. {job.progress.label}."]))
-                raise
-    report = job.report(remarks)
+                so_far = comparison.report([*remarks, f"Interrupted. {comparison.progress}."])
+                raise EvaluationInterrupted(so_far) from None
+    report = comparison.report(remarks)
     for text in (*remarks, *left_out(report.results)):
         note(text)
+    report.export(csv=csv, plot=plot)
     return report
+
+
+def _first(dataset: Dataset, limit: int | None) -> list[LocatedQuestion]:
+    asked = dataset.questions[:limit]
+    if all(item.missing for item in asked):
+        raise DataFileError(
+            f"All {len(asked)} questions have a missing file in {dataset.video_folder}. "
+            f"{asked[0].missing} "
+            "Give the folder that holds the videos, or use the method blind without one."
+        )
+    return asked
 
 
 def _methods(
@@ -79,7 +107,7 @@ def _methods(
     return experiment_methods(experiment, session.settings)
 
 
-def _fit_for(methods: Sequence[Method], cases: list[Case]) -> list[Case]:
+def _fit_for(methods: Sequence[Method], located: list[LocatedQuestion]) -> list[LocatedQuestion]:
     """Where methods differ in what they are given, only questions that have it compare them."""
     needs = {
         "a true interval": (any(m.true_intervals for m in methods), lambda c: c.question.spans),
@@ -89,10 +117,10 @@ def _fit_for(methods: Sequence[Method], cases: list[Case]) -> list[Case]:
         ),
     }
     for what, (needed, has) in needs.items():
-        kept = [case for case in cases if not needed or has(case)]
-        if needed and all(case.missing for case in kept):
+        kept = [item for item in located if not needed or has(item)]
+        if needed and all(item.missing for item in kept):
             raise VurfError(f"These methods need questions with {what}, and there is none.")
-        if len(kept) < len(cases):
-            note(f"Only the {len(kept)} of {len(cases)} questions with {what} are used.")
-        cases = kept
-    return cases
+        if len(kept) < len(located):
+            note(f"Only the {len(kept)} of {len(located)} questions with {what} are used.")
+        located = kept
+    return located

@@ -2,7 +2,7 @@ import pytest
 
 import vurf_nb as vurf
 from tests.evaluation.world import QUESTIONS
-from vurf_nb.evaluation import statistics
+from vurf_nb.evaluation.report import statistics
 from vurf_nb.evaluation.results import Result
 
 
@@ -64,6 +64,8 @@ def test_a_set_without_answers_is_run_and_not_scored(evaluate):
     assert "no answers" in repr(report)
     with pytest.raises(vurf.VurfError, match="no question with an answer"):
         _ = report.accuracy
+    with pytest.raises(vurf.VurfError, match="there will be nothing to plot"):
+        evaluate("direct", [QUESTIONS[0] | {"answer": None}], plot="plot.png")
 
 
 def test_a_run_can_be_changed_and_run_again(evaluate):

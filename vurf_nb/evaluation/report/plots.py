@@ -12,9 +12,9 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from vurf_nb.errors import VurfError
-from vurf_nb.evaluation import statistics, summary
-from vurf_nb.evaluation.statistics import Estimate
-from vurf_nb.evaluation.summary import ByMethod
+from vurf_nb.evaluation.report import statistics, summary
+from vurf_nb.evaluation.report.statistics import MeanWithCI
+from vurf_nb.evaluation.report.summary import ByMethod
 
 _COLOURS = ("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#0072b2", "#999999")
 _MAX_KINDS, _MAX_LABEL_CHARACTERS = 20, 18
@@ -65,7 +65,7 @@ def _refinement_rounds(setups: Sequence[Mapping[str, Any]]) -> list[int]:
     return rounds if len(rounds) > 1 and rounds == sorted(set(rounds)) else []
 
 
-def _overall(axes: Axes, scores: Mapping[str, Estimate], colours: Mapping[str, str]) -> None:
+def _overall(axes: Axes, scores: Mapping[str, MeanWithCI], colours: Mapping[str, str]) -> None:
     values, errors = _with_errors(list(scores.values()))
     names = [f"{name}\n{score.value:.1%}" for name, score in scores.items()]
     axes.barh(
@@ -77,14 +77,14 @@ def _overall(axes: Axes, scores: Mapping[str, Estimate], colours: Mapping[str, s
     axes.xaxis.set_major_formatter(PercentFormatter(1))
 
 
-def _against_rounds(axes: Axes, rounds: list[int], scores: list[Estimate]) -> None:
+def _against_rounds(axes: Axes, rounds: list[int], scores: list[MeanWithCI]) -> None:
     axes.errorbar(rounds, *_with_errors(scores), marker="o", color=_COLOURS[0], **_WHISKERS)  # type: ignore[arg-type]
     axes.set(xticks=rounds, xlabel="Rounds of refinement", ylim=(0, 1), title="Accuracy (95% CI)")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
 def _by_kind(
-    axes: Axes, kinds: Mapping[str, Mapping[str, Estimate]], colours: Mapping[str, str]
+    axes: Axes, kinds: Mapping[str, Mapping[str, MeanWithCI]], colours: Mapping[str, str]
 ) -> None:
     counts = {kind: score.count for scores in kinds.values() for kind, score in scores.items()}
     width = 0.8 / len(kinds)
@@ -106,7 +106,7 @@ def _recall(axes: Axes, ious: Mapping[str, list[float]], colours: Mapping[str, s
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
-def _with_errors(scores: Sequence[Estimate]) -> tuple[list[float], list[list[float]]]:
+def _with_errors(scores: Sequence[MeanWithCI]) -> tuple[list[float], list[list[float]]]:
     below = [max(0.0, score.value - score.low) for score in scores]
     above = [max(0.0, score.high - score.value) for score in scores]
     return [score.value for score in scores], [below, above]

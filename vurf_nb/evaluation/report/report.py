@@ -1,30 +1,32 @@
-"""The outcome of an evaluation."""
+"""The Report that an evaluation returns, and opening one from a results file."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, fields
+from dataclasses import fields
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from vurf_nb.api.questions import default_session
 from vurf_nb.errors import DataFileError, VurfError
-from vurf_nb.evaluation import statistics, summary
+from vurf_nb.evaluation.report import statistics, summary
+from vurf_nb.evaluation.report.benchmarks import benchmark_scores
+from vurf_nb.evaluation.report.exports import PLOT_SUFFIXES, check_exports, protected_files
 from vurf_nb.evaluation.results import UNSCORED, Result
 from vurf_nb.evaluation.results_file import ResultsFile
 from vurf_nb.runtime.record import Run
 from vurf_nb.runtime.run_file import read_run
 from vurf_nb.session import Session
-from vurf_nb.support.paths import expand
+from vurf_nb.support.outputs import PathLike, output_path
 from vurf_nb.support.tables import write_csv
 from vurf_nb.support.wording import suggest
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from vurf_nb.evaluation.plots import Plot
+    from vurf_nb.evaluation.report.plots import Plot
 
-_COLUMNS = [field.name for field in fields(Result)]
+_COLUMNS = [field.name for field in fields(Result) if field.name != "content"]
 
 
 class Report:
@@ -77,12 +79,16 @@ class Report:
     def by_method(self) -> dict[str, list[Result]]:
         return {method: self._of(method) for method in self.methods}
 
-    def score(self, method: str | None = None, kind: str | None = None) -> statistics.Estimate:
+    def score(self, method: str | None = None, kind: str | None = None) -> statistics.MeanWithCI:
         """Accuracy with its 95% interval, on all questions or on one kind."""
         found = statistics.accuracy([r for r in self._of(method) if kind in (None, r.kind)])
         if found is None:
             raise VurfError(f"No question{f' of the kind {kind!r}' if kind else ''} was scored.")
         return found
+
+    def benchmark_scores(self, method: str | None = None) -> dict[str, statistics.MeanWithCI]:
+        """NExT-QA's and NExT-GQA's own figures, such as Acc@GQA, where the set allows them."""
+        return benchmark_scores(self._of(method))
 
     def compare(self, first: str, second: str) -> statistics.Comparison:
         found = statistics.compare(self._of(first), self._of(second))
@@ -97,29 +103,39 @@ class Report:
             raise VurfError(f"No question has the id {id!r}. See report.results for the ids.")
         if not result.program:
             raise VurfError(f"{result.method} ran no program for {id}. {result.error}".strip())
-        run = read_run(self._file.run_path(result))
+        run = read_run(self._file.run_path(result.key))
         run.runner = self._sessions[result.method].rerun
         return run
 
     def to_dataframe(self) -> "DataFrame":
         import pandas as pd
 
-        frame = pd.DataFrame([astuple(result) for result in self.results], columns=_COLUMNS)
-        return frame.astype({"right": "boolean", "choice": "Int64", "iou": float})
+        frame = pd.DataFrame(self._rows(), columns=_COLUMNS)
+        return frame.astype({"right": "boolean", "choice": "Int64", "iou": float, "iop": float})
 
     def to_csv(self, path: str | Path) -> None:
-        if expand(path).resolve() == self._file.path:
-            raise DataFileError(f"{path} is the results file. Choose another name.")
-        write_csv(path, _COLUMNS, [_flat(astuple(result)) for result in self.results])
+        self.export(csv=path)
+
+    def export(self, *, csv: PathLike | None = None, plot: PathLike | None = None) -> None:
+        """Save the results as CSV, the plot as .png, .pdf or .svg, or both."""
+        check_exports(self._file, csv, plot)
+        if csv is not None:
+            write_csv(csv, _COLUMNS, map(_flat, self._rows()), protected_files(self._file))
+        if plot is not None:
+            with output_path(plot, PLOT_SUFFIXES, protected_files(self._file)) as scratch:
+                self.plot().savefig(scratch)
 
     def plot(self) -> "Plot":
         """Accuracy by method and by question type, and IoU where intervals are known."""
-        from vurf_nb.evaluation.plots import draw
+        from vurf_nb.evaluation.report.plots import draw
 
         return draw(self.by_method, self.setups)
 
     def __repr__(self) -> str:
         return "\n\n".join([*map(str, summary.tables(self.by_method)), *self.notes])
+
+    def _rows(self) -> list[list[Any]]:
+        return [[getattr(result, name) for name in _COLUMNS] for result in self.results]
 
     def _of(self, method: str | None) -> list[Result]:
         name = self.methods[0] if method is None else method
@@ -147,7 +163,7 @@ def load_report(path: str | Path) -> Report:
         for name, setup in file.setups.items()
         if done[name] < setup.get("questions", 0)
     ]
-    sessions = dict.fromkeys(methods, default_session())
+    sessions = dict.fromkeys(filter(done.get, methods), default_session())
     return Report(file, file.results.values(), sessions, unfinished)
 
 

@@ -4,11 +4,11 @@ from collections import Counter
 import pytest
 
 import vurf_nb as vurf
-from vurf_nb.evaluation.companions import find_files, with_spans
-from vurf_nb.evaluation.questions import Question, read_questions
+from vurf_nb.evaluation.datasets.dataset import load_dataset
+from vurf_nb.evaluation.datasets.questions import DatasetQuestion, read_questions
 
 PETS = ("dog", "cat", "bird")
-CLEAN = Question("q1", "Who, then?", ("a.mp4",), PETS, "cat", "who", until_s=3.5)
+CLEAN = DatasetQuestion("q1", "Who, then?", ("a.mp4",), PETS, "cat", "who", until_s=3.5)
 
 
 @pytest.fixture
@@ -64,18 +64,6 @@ def test_a_bad_row_is_named_by_its_line(read, row, message):
         read(f"video,question,options,answer,until_s\na,Who?,dog|cat,0,\n\n{row}\n")
 
 
-def test_numbers_as_options(read):
-    header = "video,question,options,answer\n"
-    assert read(header + "a,How many?,3|4|5,4")[0].expected == "4"
-    with pytest.warns(vurf.VurfWarning, match="read as indices"):
-        assert read(header + "a,How many?,1|2|3,2")[0].expected == "3"
-
-
-def test_columns_numbered_from_one_are_counted_from_one_and_it_is_said(read):
-    with pytest.warns(vurf.VurfWarning, match="the answer 1 is read as option1"):
-        assert read("video,question,option1,option2,answer\na,Who?,dog,cat,1")[0].expected == "dog"
-
-
 def test_traffic_qa_counts_its_blank_options(read):
     header = ["record_id", "vid_id", "vid_filename", "perspective", "q_body", "q_type"]
     lines = [
@@ -83,7 +71,7 @@ def test_traffic_qa_counts_its_blank_options(read):
         [0, 7, "c_7.mp4", 1, "Is it raining?", "U", "", "Yes", "", "No", 3],
     ]
     assert read("\n".join(map(json.dumps, lines)), "R2_test.jsonl") == [
-        Question("0", "Is it raining?", ("c_7.mp4",), ("Yes", "No"), "No", "U")
+        DatasetQuestion("0", "Is it raining?", ("c_7.mp4",), ("Yes", "No"), "No", "U")
     ]
 
 
@@ -97,7 +85,7 @@ def test_next_qa(data):
 
 def test_next_gqa_with_the_spans_beside_it(data):
     source = data / "questions" / "nextgqa_val_sample.csv"
-    questions = with_spans(read_questions(source), source, None)
+    questions = [item.question for item in load_dataset(source, needs_videos=False).questions]
     assert (questions[0].spans, questions[0].expected) == (((17, 20),), questions[0].options[0])
     assert all(question.spans for question in questions)
 
@@ -118,33 +106,5 @@ def test_social_iq_keeps_the_questions_that_share_an_id(data):
 
 
 def test_the_shared_sets(data):
-    questions = read_questions(data / "qa.jsonl")
-    cases = find_files(questions, data / "qa.jsonl", None, None, None)
-    assert [case.missing for case in cases] == [""] * 79
+    assert [item.missing for item in load_dataset(data / "qa.jsonl").questions] == [""] * 79
     assert [event.event for event in read_questions(data / "ground.jsonl")] == [True] * 28
-
-
-def files(root, names, *paths, videos="videos"):
-    for path in paths:
-        (root / path).parent.mkdir(parents=True, exist_ok=True)
-        (root / path).touch()
-    questions = [Question(name, "?", (name,)) for name in names]
-    return find_files(questions, root / "set.csv", root / videos, None, None)
-
-
-def test_videos_are_found_by_map_path_name_or_stem(tmp_path):
-    (tmp_path / "map_vid_vidorID.json").write_text('{"77": "0001/other"}')
-    paths = ["videos/0001/other.mp4", "videos/x/Deep.MOV", "videos/x/b.mp4", "videos/frames/1.jpg"]
-    cases = files(tmp_path, ["77", "deep", "x\\b.mp4", "frames", "gone", "n" * 999], *paths)
-    found = [*paths[:3], "videos/frames"]
-    assert [case.videos for case in cases] == [(str(tmp_path / p),) for p in found] + [(), ()]
-
-
-def test_a_name_that_two_videos_have_is_refused(tmp_path):
-    with pytest.raises(vurf.VurfError, match=r"may be .*x.a\.mp4 or .*y.a\.mp4"):
-        files(tmp_path, ["a"], "videos/x/a.mp4", "videos/y/a.mp4")
-
-
-def test_social_iq_transcripts_are_found_beside_the_videos(tmp_path):
-    (case,) = files(tmp_path, ["-a"], "video/-a.mp4", "transcript/-a.vtt", videos="video")
-    assert case.transcript == str(tmp_path / "transcript" / "-a.vtt")

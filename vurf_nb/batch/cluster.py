@@ -9,24 +9,36 @@ from collections import deque
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Protocol
 
 from vurf_nb.errors import VurfError
-from vurf_nb.evaluation.results import Result
-from vurf_nb.evaluation.scoring import Outcome, Task, perform
 from vurf_nb.runtime.definition import Module
 from vurf_nb.runtime.fingerprint import fingerprint
+from vurf_nb.runtime.record import Run
 from vurf_nb.runtime.registry import module, modules
-from vurf_nb.runtime.run_file import encode_run
-from vurf_nb.support.codec import decode
+from vurf_nb.support.codec import decode, encode
 from vurf_nb.support.events import progress
 from vurf_nb.support.extras import require
 
-MAX_DEATHS_A_QUESTION = 3
+MAX_DEATHS_A_TASK = 3
+
+Outcome = tuple[Any, Run | None]  # A result, and the run behind it.
 
 _POLL_S = 0.5
 _FETCH_S = 10
 _one_at_a_time = threading.Lock()  # A process has one copy of each model, which uses all its cores.
+
+
+class Task(Protocol):
+    """One piece of a batch. It and its result must pickle."""
+
+    @property
+    def videos(self) -> tuple[str, ...]: ...
+
+    def perform(self) -> Outcome: ...
+
+    def lost(self, cause: str) -> Any:
+        """The result to record if no worker survives this task."""
 
 
 @dataclass(eq=False)
@@ -89,31 +101,31 @@ def _collect(lane: _Lane, workers: set[str], distributed: Any) -> Outcome | None
         except TimeoutError:  # It went with its worker just now.
             return None
         except distributed.KilledWorker:
-            lane.deaths = MAX_DEATHS_A_QUESTION
+            lane.deaths = MAX_DEATHS_A_TASK
     elif lane.worker and lane.worker not in workers:
         lane.future.cancel()
         lane.deaths += 1
     else:
         return None
     lane.worker = lane.future = None
-    if lane.deaths < MAX_DEATHS_A_QUESTION:
+    if lane.deaths < MAX_DEATHS_A_TASK:
         return None
-    cause = "Each worker that took this question died. They may need more memory."
-    return _advance(lane, lane.tasks[0].result(status="model_error", error=cause)), None
+    cause = "Each worker that took this on died. They may need more memory."
+    return _advance(lane, lane.tasks[0].lost(cause)), None
 
 
-def _advance(lane: _Lane, result: Result) -> Result:
+def _advance(lane: _Lane, result: Any) -> Any:
     lane.tasks.popleft()
     lane.future, lane.deaths = None, 0
     return result
 
 
-def _perform_on_worker(task: Task, own: list[Module]) -> tuple[Result, Any]:
+def _perform_on_worker(task: Task, own: list[Module]) -> tuple[Any, Any]:
     with _one_at_a_time:
         for defined in own:
             _register(defined)
-        result, run = perform(task)
-    return result, run and encode_run(run)
+        result, run = task.perform()
+    return result, run and encode(run)
 
 
 def _register(defined: Module) -> None:

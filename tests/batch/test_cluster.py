@@ -7,6 +7,7 @@ import pytest
 from distributed import Client, Nanny, Scheduler, SpecCluster, get_task_stream
 
 import vurf_nb as vurf
+from tests.collection.world import Palette
 from tests.evaluation.world import FIRST, QUESTIONS, Eye, write_set
 from tests.scripted_server import serve  # noqa: F401
 from vurf_nb.cli import main
@@ -81,6 +82,19 @@ def test_the_command_takes_a_scheduler(client, clips, serve, tmp_path, capsys): 
     assert "1/1" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize("spread", [False, True])
+def test_each_key_reaches_only_its_own_server(evaluate, client, serve, spread):  # noqa: F811
+    planning, seeing, other = serve('A=VQA(video=VIDEO,question="Which?")'), serve("A"), serve("A")
+    client.run(lambda: os.environ.update(VURF_API_KEY="the-workers-own-key"))
+    session = vurf.Session(planner="openai:p", base_url=planning.url, api_key="planner-key")
+    session.configure(vlm="openai:v", base_url=seeing.url, api_key="vlm-key")
+    elsewhere = vurf.Method("direct", settings={"base_url": other.url})
+    more = {"client": client if spread else None, "limit": 1, "cache": False}
+    assert evaluate(["program", elsewhere], session=session, **more).accuracy == 1
+    sent = [{h.get("authorization") for h in s.headers} for s in (planning, seeing, other)]
+    assert sent == [{"Bearer planner-key"}, {"Bearer vlm-key"}, {None}]
+
+
 def test_a_worker_killed_midway_loses_and_repeats_nothing(evaluate, session, client, tmp_path):
     alone, out = evaluate("direct"), tmp_path / "results.jsonl"
     session.configure(vlm=LoggingEye(log := tmp_path / "calls", fatal_colour="red"))
@@ -92,9 +106,25 @@ def test_a_worker_killed_midway_loses_and_repeats_nothing(evaluate, session, cli
     assert sorted(written) == sorted(row["id"] for row in QUESTIONS)
 
 
+def test_search_and_ask_each_outlive_a_killed_worker(session, client, clips, tmp_path):
+    client.wait_for_workers(2)
+    session.configure(grounder=Palette(log := tmp_path / "frames", fatal="blue"))
+    hits = vurf.search("green", clips, client=client, session=session)
+    assert log.with_suffix(".killed").exists()
+    assert str(os.getpid()) not in log.read_text().split()
+    assert sorted(round(hit.start_s) for hit in hits.found) == [0, 2, 2]
+
+    session.configure(vlm=LoggingEye(log := tmp_path / "calls", fatal_colour="red"))
+    program, out = 'A=VQA(video=VIDEO,question="Last?")', tmp_path / "rows.jsonl"
+    rows = vurf.ask_each(program, clips, out, client, session=session)
+    assert log.with_suffix(".killed").exists()
+    assert [row.answer for row in rows] == ["red", "blue", "blue"]
+    assert len(log.read_text().splitlines()) == len(out.read_text().splitlines()[2:]) == 3
+
+
 def test_a_question_that_kills_every_worker_is_left_out(evaluate, session, client, monkeypatch):
     """Both workers die at once here, so the last question has to wait for a new one."""
-    monkeypatch.setattr("vurf_nb.evaluation.cluster.MAX_DEATHS_A_QUESTION", 2)
+    monkeypatch.setattr("vurf_nb.batch.cluster.MAX_DEATHS_A_TASK", 2)
 
     class Fatal(Eye):
         def chat(self, messages, **more):
@@ -103,6 +133,6 @@ def test_a_question_that_kills_every_worker_is_left_out(evaluate, session, clien
             return super().chat(messages, **more)
 
     session.configure(vlm=Fatal())
-    with pytest.warns(vurf.VurfWarning, match="Each worker that took this question died"):
+    with pytest.warns(vurf.VurfWarning, match="Each worker that took this on died"):
         report = evaluate("direct", client=client, limit=2)
     assert [result.right for result in report.results] == [None, True]

@@ -11,7 +11,7 @@ _Z_95 = NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True)
-class Estimate:
+class MeanWithCI:
     """A mean over `count` questions, and its 95% confidence interval."""
 
     value: float
@@ -26,32 +26,39 @@ class Comparison:
 
     first: str
     second: str
-    difference: Estimate
+    difference: MeanWithCI
     only_first: int
     only_second: int
     p_value: float
 
 
-def accuracy(results: Sequence[Result]) -> Estimate | None:
+def accuracy(results: Sequence[Result]) -> MeanWithCI | None:
+    return share([result.right for result in results if result.right is not None])
+
+
+def mean_iou(results: Sequence[Result]) -> MeanWithCI | None:
+    return mean([result.iou for result in results if result.iou is not None])
+
+
+def share(marks: Sequence[bool]) -> MeanWithCI | None:
     """With Wilson's interval, which stays sound for few questions and near 0 or 1."""
-    marks = [result.right for result in results if result.right is not None]
     if not marks:
         return None
     from scipy.stats import binomtest
 
     low, high = binomtest(sum(marks), len(marks)).proportion_ci(method="wilson")
-    return Estimate(fmean(marks), float(low), float(high), len(marks))
+    return MeanWithCI(fmean(marks), float(low), float(high), len(marks))
 
 
-def mean_iou(results: Sequence[Result]) -> Estimate | None:
-    ious = [result.iou for result in results if result.iou is not None]
-    if len(ious) < 2:
-        return Estimate(ious[0], 0.0, 1.0, 1) if ious else None
+def mean(values: Sequence[float]) -> MeanWithCI | None:
+    """Of values from 0 to 1, with Student's interval."""
+    if len(values) < 2:
+        return MeanWithCI(values[0], 0.0, 1.0, 1) if values else None
     from scipy.stats import t
 
-    mean, count = fmean(ious), len(ious)
-    margin = float(t.ppf(0.975, count - 1)) * stdev(ious) / math.sqrt(count)
-    return Estimate(mean, max(0.0, mean - margin), min(1.0, mean + margin), count)
+    centre, count = fmean(values), len(values)
+    margin = float(t.ppf(0.975, count - 1)) * stdev(values) / math.sqrt(count)
+    return MeanWithCI(centre, max(0.0, centre - margin), min(1.0, centre + margin), count)
 
 
 def compare(first: Sequence[Result], second: Sequence[Result]) -> Comparison | None:
@@ -69,5 +76,5 @@ def compare(first: Sequence[Result], second: Sequence[Result]) -> Comparison | N
     centre = (wins - losses) / padded
     margin = _Z_95 * math.sqrt(wins + losses + 1 - (wins - losses) ** 2 / padded) / padded
     bounds = max(-1.0, centre - margin), min(1.0, centre + margin)
-    difference = Estimate((wins - losses) / len(pairs), *bounds, len(pairs))
+    difference = MeanWithCI((wins - losses) / len(pairs), *bounds, len(pairs))
     return Comparison(first[0].method, second[0].method, difference, wins, losses, p_value)

@@ -1,4 +1,4 @@
-"""What a method's results were made with: models, settings and versions."""
+"""The models, settings and versions behind a batch's results, and whether it may resume."""
 
 import platform
 import re
@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any
 
 import vurf_nb
+from vurf_nb.batch.secrets import without_secrets
 from vurf_nb.errors import DataFileError
-from vurf_nb.evaluation.methods import Method
 from vurf_nb.models.chat import model_name
-from vurf_nb.planning.examples import load_examples
+from vurf_nb.planning.examples import example_file, load_examples
 from vurf_nb.runtime.fingerprint import fingerprint, package_stamp
 from vurf_nb.runtime.registry import modules
-from vurf_nb.settings import Settings
+from vurf_nb.session import Session
+from vurf_nb.settings import Settings, config_file
 from vurf_nb.support.codec import digest
 from vurf_nb.support.events import note
 
@@ -27,37 +28,48 @@ _NEUTRAL = {  # A run may resume with other values of these, say on another mach
 _UNRECORDED = {"static", "cache_dir", "cache_limit_mb", "samples_dir"}
 
 
-def describe(method: Method, settings: Settings) -> dict[str, Any]:
-    """Plain JSON data, with no key in it."""
-    models, others = {}, {}
+def describe(name: str, recipe: dict[str, Any], settings: Settings) -> dict[str, Any]:
+    """Plain JSON data, with no key in it. `recipe` is whatever else decides the results."""
+    models, identities, others = {}, {}, {}
     for field in fields(settings):
         value = getattr(settings, field.name)
         if field.metadata.get("model"):
-            models[field.name] = value if isinstance(value, str) else model_name(value)
+            models[field.name] = without_secrets(
+                value if isinstance(value, str) else model_name(value), settings
+            )
+            if identity := getattr(value, "identity", None):  # Hashed: it may hold a key.
+                identities[f"the identity of {field.name}"] = digest(str(identity))[:12]
         elif field.name.endswith("base_url"):
-            others[field.name] = re.sub(r"[^/]*@|\?.*", "", value)
+            others[field.name] = re.sub(r"[^/]*@|[?#].*", "", without_secrets(value, settings))
         elif not field.metadata.get("secret") and field.name not in _UNRECORDED:
             others[field.name] = value
     models["planner"] = models["planner"] or models["vlm"]
-    recipe = {
-        name: value for name, value in vars(method).items() if name not in ("name", "settings")
-    }
-    about = {
-        "recipe": recipe,
-        "models": models,
-        "settings": others,
-        "versions": _versions(settings),
-    }
-    return {"method": method.name} | about
+    about = {"recipe": recipe, "models": models, "identities": identities, "settings": others}
+    return {"method": name} | about | {"versions": _versions(settings)}
+
+
+def files_of(session: Session) -> list[Path]:
+    """Its example set and settings file."""
+    files = example_file(session.settings.examples), config_file(**session.arguments)
+    return [file.resolve() for file in files if file]
+
+
+def deciding_parts(settings: Settings) -> dict[str, Any]:
+    """The models and settings on which results depend."""
+    setup = describe("", {}, settings)
+    parts = setup["models"] | setup["identities"] | setup["settings"]
+    return {name: value for name, value in parts.items() if name not in _NEUTRAL}
 
 
 def check_resumable(earlier: dict[str, Any], now: dict[str, Any], path: Path) -> None:
     """Results of different setups must never be averaged under one name."""
     changes = [
-        f"{name} was {value!r} and is now {now[part][name]!r}"
-        for part in ("recipe", "models", "settings")
+        f"{name} was {value!r} and is now {now[part].get(name)!r}"
+        for part in ("recipe", "models", "identities", "settings")
         for name, value in earlier.get(part, {}).items()
-        if name not in _NEUTRAL and now[part].get(name, value) != value
+        # A setting that is gone changes nothing. An identity that is gone means another model.
+        if name not in _NEUTRAL and (name in now[part] or part == "identities")
+        if now[part].get(name) != value
     ]
     if changes:
         raise DataFileError(

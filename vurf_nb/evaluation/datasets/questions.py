@@ -1,4 +1,4 @@
-"""Question sets: our own, NExT-QA, NExT-GQA, STAR, Social-IQ 2.0 and SUTD-TrafficQA.
+"""Reading question sets: our own, NExT-QA, NExT-GQA, STAR, Social-IQ 2.0 and SUTD-TrafficQA.
 
 They differ mostly in what they call their columns, so one reader serves them all.
 """
@@ -8,13 +8,19 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from vurf_nb.batch.secrets import public_address
 from vurf_nb.errors import DataFileError
-from vurf_nb.evaluation.answer_keys import ANSWER_COLUMNS, AnswerKey, as_list, read_answer_keys
+from vurf_nb.evaluation.datasets.answer_keys import (
+    ANSWER_COLUMNS,
+    AnswerKey,
+    read_answer_keys,
+)
+from vurf_nb.evaluation.datasets.option_cells import collection_in
 from vurf_nb.support.tables import Row, read_rows
 
 Span = tuple[float, float]
 
-_TEXT = ("question", "q", "q_body", "query")
+TEXT_COLUMNS = ("question", "q", "q_body", "query")
 _VIDEOS = ("videos", "video", "vid_filename", "vid_name", "video_id")
 _IDS = ("id", "question_id", "record_id", "qid")
 _KINDS = ("kind", "type", "q_type", "question_type", "category")
@@ -22,10 +28,11 @@ _STAR_ID = re.compile(r"([A-Za-z]+)_T\d+_\d+")
 
 
 @dataclass(frozen=True)
-class Question:
+class DatasetQuestion:
     """Only the video from `from_s` until `until_s` may be seen. `spans` are the true intervals.
 
     An `event` is no question but a phrase to find, and is scored by its interval.
+    The fields make up a stored result's key, so a new one would stop old results from resuming.
     """
 
     id: str
@@ -41,12 +48,12 @@ class Question:
     event: bool = False
 
 
-def read_questions(path: str | Path) -> list[Question]:
-    rows = read_rows(path, (*_TEXT, *_VIDEOS, *ANSWER_COLUMNS), "question set")
+def read_questions(path: str | Path) -> list[DatasetQuestion]:
+    rows = read_rows(path, (*TEXT_COLUMNS, *_VIDEOS, *ANSWER_COLUMNS), "question set")
     if not rows:
         raise DataFileError(f"The question set {path} has no questions.")
     for row in rows:
-        if not row.text(*_TEXT):
+        if not row.text(*TEXT_COLUMNS):
             raise row.error(
                 "there is no question. Its column is `question`, or `query` for events."
             )
@@ -62,20 +69,22 @@ def read_questions(path: str | Path) -> list[Question]:
     return questions
 
 
-def _question(row: Row, key: AnswerKey, number: int) -> Question:
-    videos = tuple(_name(video) for video in as_list(row.get(*_VIDEOS), row))
-    event = row.get(*_TEXT[:-1]) is None and key.expected is None and not key.options
+def _question(row: Row, key: AnswerKey, number: int) -> DatasetQuestion:
+    listed = collection_in(row.get(*_VIDEOS), row)
+    videos = tuple(map(_name, listed.values() if isinstance(listed, dict) else listed))
+    event = row.get(*TEXT_COLUMNS[:-1]) is None and key.expected is None and not key.options
     span = _span(row, ("start_s", "start"), ("end_s", "end")) if event else _true_span(row)
     if event and (span is None or len(videos) != 1):
         raise row.error("an event needs one video, start_s and end_s.")
     from_s, until_s = _clip_bounds(row, event)
     identifier = _name(row.text(*_IDS)) or str(number)
     if identifier.isdigit() and row.get(*_IDS[:-1]) is None and row.text("qid") and videos:
-        identifier = f"{videos[0]}_{identifier}"  # NExT-QA numbers each video's questions from 0.
+        # NExT-QA numbers each video's questions from 0.
+        identifier = f"{public_address(videos[0])}_{identifier}"
     star = _STAR_ID.fullmatch(identifier)
-    return Question(
+    return DatasetQuestion(
         identifier,
-        row.text(*_TEXT),
+        row.text(*TEXT_COLUMNS),
         videos,
         key.options,
         key.expected,

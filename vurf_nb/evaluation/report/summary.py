@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from vurf_nb.evaluation import statistics
+from vurf_nb.evaluation.report import statistics
+from vurf_nb.evaluation.report.benchmarks import benchmark_scores
+from vurf_nb.evaluation.report.statistics import MeanWithCI
 from vurf_nb.evaluation.results import UNSCORED, WRONG, Result
-from vurf_nb.evaluation.statistics import Estimate
 
 ByMethod = Mapping[str, Sequence[Result]]
 
@@ -30,11 +31,16 @@ class Table:
 
 
 def tables(by_method: ByMethod) -> list[Table]:
-    made = [_overall(by_method), _comparisons(by_method), _by_kind(by_method)]
+    made = [
+        _overall(by_method),
+        _comparisons(by_method),
+        _benchmarks(by_method),
+        _by_kind(by_method),
+    ]
     return [table for table in made if table.rows]
 
 
-def by_kind(results: Sequence[Result]) -> dict[str, Estimate]:
+def by_kind(results: Sequence[Result]) -> dict[str, MeanWithCI]:
     kinds = sorted({result.kind for result in results})
     scores = {kind: statistics.accuracy([r for r in results if r.kind == kind]) for kind in kinds}
     return {kind or "other": score for kind, score in scores.items() if score}
@@ -54,8 +60,8 @@ def cautions(by_method: ByMethod) -> Iterator[str]:
     everything = [result for results in by_method.values() for result in results]
     yield from left_out(everything)
     for method, results in by_method.items():
-        counts = Counter(result.status for result in results)
-        faults = [f"{counts[status]} {said}" for status, said in WRONG.items() if counts[status]]
+        counts = Counter(_fault(result) for result in results if result.status in WRONG)
+        faults = [f"{count} {said}" for said, count in counts.items()]
         if faults:
             yield f"{method}: {', '.join(faults)}. These count as wrong."
         if fallbacks := sum(r.fallback and r.status != "invalid" for r in results):
@@ -64,6 +70,11 @@ def cautions(by_method: ByMethod) -> Iterator[str]:
         yield "The set has no answers, so nothing is scored. Export the predictions as CSV."
     if cached := sum(result.cached for result in everything):
         yield f"{cached} of {len(everything)} results reused cached work, which lowers their times."
+
+
+def _fault(result: Result) -> str:
+    filtered = result.status == "unanswered" and result.error
+    return "refused by a content filter" if filtered else WRONG[result.status]
 
 
 def _overall(by_method: ByMethod) -> Table:
@@ -110,11 +121,24 @@ def _comparisons(by_method: ByMethod) -> Table:
     )
 
 
+def _benchmarks(by_method: ByMethod) -> Table:
+    scores = [benchmark_scores(results) for results in by_method.values()]
+
+    def cell(score: MeanWithCI | None) -> str:
+        if score is None:
+            return "-"
+        return f"{score.value:.1%} ({score.low * 100:.0f} to {score.high * 100:.0f})"
+
+    names = dict.fromkeys(name for of_method in scores for name in of_method)
+    rows = [[name, *(cell(of_method.get(name)) for of_method in scores)] for name in names]
+    return Table("NExT-QA's and NExT-GQA's measures (95% CI)", ["Measure", *by_method], rows)
+
+
 def _by_kind(by_method: ByMethod) -> Table:
     scores = [by_kind(results) for results in by_method.values()]
     kinds = sorted({kind for of_method in scores for kind in of_method})
 
-    def cell(score: Estimate | None) -> str:
+    def cell(score: MeanWithCI | None) -> str:
         if score is None:
             return "-"
         interval = f"{score.low * 100:.0f} to {score.high * 100:.0f}"
@@ -124,7 +148,7 @@ def _by_kind(by_method: ByMethod) -> Table:
     return Table("By question type (95% CI)", ["Type", *by_method], rows if len(rows) > 1 else [])
 
 
-def _fraction(score: Estimate) -> str:
+def _fraction(score: MeanWithCI) -> str:
     return f"{round(score.value * score.count)}/{score.count}"
 
 

@@ -1,0 +1,1 @@
+from tests.evaluation.world import clips, evaluate, session  # noqa: F401

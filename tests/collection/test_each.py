@@ -1,0 +1,170 @@
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import vurf_nb as vurf
+from tests.clips import coloured
+from tests.fakes import ScriptedChat
+from vurf_nb.batch import progress
+from vurf_nb.collection.each.runner import EachInterrupted
+from vurf_nb.errors import ModelError
+from vurf_nb.support.events import listen
+
+GREEN = 'N=SECONDS(video=VIDEO,colour="green")'
+CUT = "CLIP=TRIM(video=VIDEO,start='1s',end='3s')"
+NAMES = [str(Path("clips", name)) for name in ("clip1.mp4", "clip2.mp4", "clip10.mp4")]
+
+pytestmark = pytest.mark.usefixtures("folder")
+
+
+@pytest.mark.parametrize("videos", ["clips", "clips/*.mp4", "clips/*", NAMES, Path("clips")])
+def test_one_plan_gives_a_typed_row_for_each_video(videos, calls):
+    planner = ScriptedChat(GREEN)
+    table = vurf.ask_each(
+        "How green?", videos, session=vurf.Session(planner=planner)
+    ).to_dataframe()
+    assert list(table) == ["video", "answer", "notes", "error"]
+    assert (list(table.video), list(table.answer)) == (NAMES, [2, 0, 7])
+    assert table.answer.dtype == "Int64" and table.error.isna().all()
+    assert len(planner.calls) == 1
+
+
+def test_a_bad_file_is_a_row_with_its_error(calls):
+    Path("clips/clip3.mp4").write_text("<html>Not found</html>")
+    with pytest.warns(vurf.VurfWarning, match="2 of 5 videos have an error"):
+        rows = vurf.ask_each(GREEN, ["clips", "lost.mp4"])
+    table = rows.to_dataframe()
+    assert list(table.answer) == [2, 0, pd.NA, 7, pd.NA]
+    assert "clip3.mp4" in table.error[2] and "does not exist" in table.error[4]
+
+
+def test_events_make_a_long_table(session):
+    rows = vurf.ask_each('E=FIND(video=VIDEO,query="green")', "clips", session=session)
+    table = rows.to_dataframe(long=True)
+    assert list(table.video) == [NAMES[0], NAMES[2], NAMES[2]]
+    assert list(table.start_s) == pytest.approx([3, 0, 7], abs=0.6)
+    assert [len(events) for events in rows.to_dataframe().answer] == [1, 0, 2]
+
+
+def test_only_new_and_changed_files_are_run_again(calls):
+    vurf.ask_each(GREEN, "clips", "results")
+    calls.clear()
+    coloured(("green", 1)).save("clips/clip2.mp4")
+    coloured(("green", 3)).save("clips/new.mp4")
+    Path(NAMES[0]).unlink()
+    rows = vurf.ask_each(GREEN, "clips", "results")
+    assert calls == ["clip2.mp4", "new.mp4"]
+    assert [row.answer for row in rows] == [1, 7, 3]
+
+
+def test_another_question_never_gets_the_stored_rows(calls):
+    vurf.ask_each(GREEN, "clips", "rows.jsonl")
+    rows = vurf.ask_each(GREEN.replace("green", "red"), "clips", "rows.jsonl")
+    assert [row.answer for row in rows] == [8, 4, 4]
+
+
+def test_an_interrupted_call_goes_on_with_the_same_program(calls):
+    session = vurf.Session(planner=ScriptedChat(GREEN, GREEN.replace("green", "red")))
+
+    def interrupt(event):
+        if isinstance(event, progress.BatchProgress) and event.progress.done == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(EachInterrupted) as stop, listen(interrupt):
+        vurf.ask_each("How green?", "clips", "rows.jsonl", session=session)
+    assert [row.answer for row in stop.value.rows] == [2, 0, None]
+    with Path("rows.jsonl").open("a") as file:
+        file.write('{"video": "clips/cl')
+    session.settings.store.clear()
+    rows = vurf.ask_each("How green?", "clips", "rows.jsonl", session=session)
+    assert [row.answer for row in rows] == [2, 0, 7]
+    assert calls == ["clip1.mp4", "clip2.mp4", "clip10.mp4"]
+
+
+def test_an_edit_saves_one_file_a_video_and_nothing_else():
+    Path("clips/monday").mkdir()
+    shutil.copy(NAMES[0], "clips/monday/clip1.mp4")
+    shutil.copy(NAMES[1], "clips/clip2.mov")
+    vurf.ask_each(CUT, "clips", "cuts")
+    saved = {p.as_posix()[5:]: p.stat().st_mtime_ns for p in Path("cuts").rglob("*.*")}
+    assert set(saved) == {
+        "clip1.mp4",
+        "clip2.mp4",
+        "clip2.mov.mp4",
+        "clip10.mp4",
+        "monday/clip1.mp4",
+    }
+    assert vurf.Video("cuts/clip10.mp4").duration == pytest.approx(2)
+    Path("cuts/clip1.mp4").unlink()
+    vurf.ask_each(CUT, "clips", "cuts")
+    assert [n for n, when in saved.items() if Path("cuts", n).stat().st_mtime_ns != when] == [
+        "clip1.mp4"
+    ]
+
+
+def test_going_back_to_an_earlier_edit_saves_its_clips_again():
+    for program in (CUT, CUT.replace("3s", "2s"), CUT):
+        vurf.ask_each(program, NAMES[:1], "cuts")
+    assert vurf.Video("cuts/clip1.mp4").duration == pytest.approx(2)
+
+
+def test_an_edit_replaces_no_file_of_the_users():
+    with pytest.raises(vurf.VurfError, match="holds the videos"):
+        vurf.ask_each(CUT, "clips", "clips")
+    Path("cuts").mkdir()
+    Path("cuts/clip2.mp4").write_text("mine")
+    with pytest.warns(vurf.VurfWarning, match="exists, and is kept"):
+        rows = vurf.ask_each(CUT, "clips", "cuts")
+    assert [bool(row.file) for row in rows] == [True, False, True]
+    assert Path("cuts/clip2.mp4").read_text() == "mine"
+
+
+def test_clips_saved_among_the_videos_are_not_edited_again():
+    vurf.ask_each(CUT, "clips", "clips/cut")
+    with pytest.warns(vurf.VurfWarning, match="are not edited"):
+        assert len(vurf.ask_each(CUT, "clips", "clips/cut")) == 3
+
+
+def test_a_changed_run_updates_its_row_and_its_clip_for_good():
+    rows = vurf.ask_each(CUT, "clips", "cuts")
+    rows.update("clip2.mp4", rows.run("clip2.mp4").rerun(CUT.replace("3s", "2s")))
+    again = vurf.ask_each(CUT, "clips", "cuts")
+    assert [(row.answer.duration, row.changed) for row in again] == [
+        (2, False),
+        (1, True),
+        (2, False),
+    ]
+    assert vurf.Video("cuts/clip2.mp4").duration == pytest.approx(1)
+    with pytest.raises(vurf.VurfError, match="not of"):
+        rows.update(0, rows.run(1))
+
+
+def test_each_video_is_heard_through_its_own_subtitles():
+    Path("clips/clip2.en.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\n=1+1\n")
+    Path("clips/clip1.txt").write_text("1,1,794.27,247.59,71.24,174.88,1,-1,-1,-1\n")
+    rows = vurf.ask_each("T=TRANSCRIBE(video=VIDEO)", "clips")
+    assert [row.text for row in rows] == ["", "=1+1", ""]
+    rows.to_csv("said.csv", long=True)
+    assert Path("said.csv").read_text().splitlines()[1].endswith("1.0,2.0,'=1+1")
+
+
+def test_a_model_that_is_down_stops_the_work():
+    def down(_):
+        raise ModelError("No connection.")
+
+    videos = [coloured(("red", seconds)) for seconds in range(1, 9)]
+    session = vurf.Session(vlm=(model := ScriptedChat(down)))
+    with pytest.raises(ModelError, match="3 videos in a row"):
+        vurf.ask_each('A=VQA(video=VIDEO,question="What?")', videos, session=session)
+    assert len(model.calls) == 3
+
+
+def test_the_estimate_leaves_out_the_loading_of_models(monkeypatch):
+    clock = iter([100, 100, 110, 120])
+    monkeypatch.setattr(progress.time, "monotonic", lambda: next(clock))
+    left = progress.TimeLeft(20)
+    said = [left.after_one_more() for _ in range(3)]
+    monkeypatch.undo()
+    assert said == ["", ", about 3 min left", ", about 3 min left"]

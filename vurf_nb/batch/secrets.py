@@ -1,0 +1,27 @@
+"""Keeping keys, passwords and URL tokens out of stored results."""
+
+import re
+from dataclasses import fields
+
+from vurf_nb.settings import Settings
+from vurf_nb.support.redaction import without_tokens
+
+URL_SCHEME = re.compile(r"[a-zA-Z][\w+.-]+://")
+
+_SHORTEST_KEY = 8  # Local servers take keys such as "none", which are also ordinary words.
+
+
+def public_address(name: str) -> str:
+    """A video's name as results show it. Unlike a URL in a message, it may have spaces."""
+    return without_tokens(re.sub(r'[\s"<>]', "%20", name)) if URL_SCHEME.match(name) else name
+
+
+def without_secrets(text: str, settings: Settings) -> str:
+    """A user's own model or module may put anything into an error or a note."""
+    for field in fields(settings):
+        if (
+            field.metadata.get("secret")
+            and len(key := getattr(settings, field.name)) >= _SHORTEST_KEY
+        ):
+            text = text.replace(key, "[key]")
+    return without_tokens(text)

@@ -1,0 +1,1 @@
+"""Many videos at once: one question put to each, and search."""

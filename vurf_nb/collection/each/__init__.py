@@ -1,0 +1,1 @@
+"""`vurf.ask_each`: one program, run on every video."""

@@ -1,0 +1,49 @@
+"""One video's outcome."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from vurf_nb.runtime.record import Run
+from vurf_nb.runtime.run_file import read_run
+
+
+@dataclass(frozen=True)
+class Row:
+    """`text` is the answer as it prints, and `file` is where an edit was saved.
+
+    `key` stands for the video's name, the program and the setup; `content` for what was read.
+    """
+
+    video: str
+    key: str = field(repr=False)
+    content: str = field(default="", repr=False)
+    text: str = ""
+    notes: tuple[str, ...] = ()
+    error: str | None = None
+    file: str | None = None
+    transcript: str | None = field(default=None, repr=False)
+    changed: bool = False
+    """Whether the user has changed this video's run."""
+    plain: Any = field(default=None, repr=False)
+    """The answer if it is a number, a truth value or a text. Larger ones stay on disk."""
+    run_file: Path | None = field(default=None, repr=False, compare=False)
+    keeper: object = field(default=None, repr=False, compare=False)
+    """The temporary folder of `run_file`, if it is in one, which must last as long as the row."""
+
+    @property
+    def answer(self) -> Any:
+        """As `vurf.ask` gives it, or the chosen option. None if there is an error."""
+        if self.error or self.plain is not None or not self.run_file:
+            return self.plain
+        return read_run(self.run_file).answer
+
+
+def outcome_of(run: Run) -> dict[str, Any]:
+    """The fields of a row that come from its run."""
+    notes = tuple(run.all_notes[len(run.plan.notes) if run.plan else 0 :])
+    if run.error:
+        return {"text": "", "plain": None, "notes": notes, "error": run.error}
+    answer = run.answer if run.choice is None else run.options[run.choice]
+    plain = answer if isinstance(answer, str | int | float) else None
+    return {"text": str(answer), "plain": plain, "notes": notes, "error": None}

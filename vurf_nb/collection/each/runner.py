@@ -1,0 +1,179 @@
+"""`vurf.ask_each`: plan once, and run the program on every video that has no row yet."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from vurf_nb.api.questions import default_session
+from vurf_nb.batch.progress import console_progress
+from vurf_nb.batch.running import pinned, run_batch
+from vurf_nb.batch.setups import deciding_parts, describe, files_of
+from vurf_nb.collection.each.destination import Destination
+from vurf_nb.collection.each.row import Row
+from vurf_nb.collection.each.rows import Rows
+from vurf_nb.collection.each.rows_file import RowsFile
+from vurf_nb.collection.each.task import Job, VideoTask
+from vurf_nb.errors import ModelError, VurfError
+from vurf_nb.language import checker
+from vurf_nb.language.parser import looks_like_program
+from vurf_nb.media.sources.listing import list_videos
+from vurf_nb.media.video import Video
+from vurf_nb.planning.many_videos import about_many
+from vurf_nb.runtime.fingerprint import fingerprint
+from vurf_nb.runtime.inputs import input_types
+from vurf_nb.runtime.interpreter import answering_index
+from vurf_nb.runtime.record import Plan, Run
+from vurf_nb.runtime.registry import modules, signatures
+from vurf_nb.session import Session
+from vurf_nb.support import events
+from vurf_nb.support.codec import digest
+from vurf_nb.support.options import checked_options, split_options
+
+_MODEL_FAILURES_IN_A_ROW = 3
+
+
+class EachInterrupted(KeyboardInterrupt):
+    """`rows` holds what was finished. The other videos' rows say that they were not reached."""
+
+    def __init__(self, rows: Rows) -> None:
+        super().__init__()
+        self.rows = rows
+
+
+def ask_each(
+    instruction: str,
+    videos: Any,
+    out: str | Path | None = None,
+    client: Any = None,
+    *,
+    options: Sequence[str] | None = None,
+    refine: bool = False,
+    examples: str | Path | None = None,
+    session: Session | None = None,
+    cache: bool = True,
+    progress: bool = True,
+) -> Rows:
+    """Put one instruction, or one program, to each video of a folder, a glob or a list.
+
+    `out` is a folder or a .jsonl file. Each row is kept there as it comes, so the same call goes
+    on where it stopped, and does only the videos that are new or changed. An edit saves a clip
+    for each video in that folder. A Dask `client` spreads the work.
+    """
+    if not isinstance(instruction, str) or not instruction.strip():
+        raise VurfError("Give an instruction as text, such as 'How many cars are there?'.")
+    session = session or default_session()
+    session = session.derive(examples=examples) if examples else session
+    settings_files, session = files_of(session), pinned(session)
+    text, listed_options = split_options(instruction)
+    options = checked_options(listed_options if options is None else options)
+    place = None if out is None else Destination.of(out)
+    shown = console_progress() if progress else nullcontext()
+    with session.active(cache=cache) as settings, events.collect_notes() as notes, shown:
+        listed = list_videos(videos)
+        asked = digest(text, options, refine, deciding_parts(settings))[:24]
+        plan = (cache and place and _stored_plan(place, asked, session)) or _plan(
+            text, options, refine, session, cache
+        )
+        steps = [modules()[line.module] for line in plan.program.statements]
+        is_edit = steps[answering_index(plan.program)].signature.returns == (Video,)
+        clips: Sequence[Path | None] = [None] * len(listed)
+        if is_edit and place:
+            listed = place.without_clips(listed)
+            clips = place.clip_paths(listed)
+        elif is_edit:
+            events.note("No clips were saved. Name a folder for them with out=, or with --save.")
+        listens = any(p.name == "transcript" for step in steps for p in step.signature.parameters)
+        job = Job(plan, options, listens, session, cache)
+        own = [fingerprint(replace(step, revision="")) for step in steps if not step.built_in]
+        recipe = digest(asked, str(plan.program), own)
+        tasks = [
+            VideoTask(job, video.absolute(), digest(recipe, video.name)[:24], clip)
+            for video, clip in zip(listed, clips, strict=True)
+        ]
+        read = (name for video in listed for name in (video.path, video.transcript))
+        inputs = [*(Path(name).resolve() for name in read if name), *settings_files]
+        file = RowsFile(place.rows(is_edit, settings.cache_path) if place else None)
+        done: dict[str, Row] = {}
+
+        def result() -> Rows:
+            unreached = "Not reached. Run this again to go on."
+            rows = [done.get(t.key) or Row(t.video.name, t.key, error=unreached) for t in tasks]
+            return Rows(text, plan, rows, [*plan.notes, *notes], file, session, inputs)
+
+        with file.writing(inputs):
+            file.add_plan(asked, plan, describe("ask_each", {"instruction": text}, settings))
+            try:
+                _finish(tasks, file, done, client)
+            except KeyboardInterrupt:
+                raise EachInterrupted(result()) from None
+    rows = result()
+    if failed := [row for row in rows if row.error]:
+        events.note(f"{len(failed)} of {len(rows)} videos have an error. {failed[0].error}")
+    for remark in rows.notes:
+        events.note(remark)
+    return rows
+
+
+def _plan(text: str, options: Sequence[str], refine: bool, session: Session, cache: bool) -> Plan:
+    if looks_like_program(text):
+        return Plan("", checker.compile_program(text, signatures(), input_types(1, bool(options))))
+    question = about_many(text)
+    each = question.each if question and (question.how == "each" or not options) else text
+    return session.plan(each, options=options, refine=refine, cache=cache)
+
+
+def _stored_plan(place: Destination, key: str, session: Session) -> Plan | None:
+    """A planner on a server may write another program each time, and the rows must share one."""
+    for is_edit in (False, True):
+        file = RowsFile(place.rows(is_edit, session.settings.cache_path))
+        if file.path.is_file() and file.path.stat().st_size:
+            with events.collect_notes():  # It is read again, to be written.
+                file.read()
+        plan = file.plans.get(key)
+        if plan and not any(
+            d.severity == "error" for d in session.check(plan.program, options=True)
+        ):
+            return plan
+    return None
+
+
+def _finish(tasks: list[VideoTask], file: RowsFile, done: dict[str, Row], client: Any) -> None:
+    """Fill `done`, from the file where its rows still hold, and else by running."""
+    left, failures = [], 0
+    for count, task in enumerate(tasks):
+        if (row := file.rows.get(task.key)) and task.job.cache:
+            events.progress("Comparing videos with their rows", count, len(tasks))
+        if row and task.job.cache and _still_holds(row, task, file):
+            done[task.key] = row
+        elif task.clip and task.clip.exists() and str(task.clip) not in file.clips:
+            error = f"{task.clip} exists, and is kept. Move it, or save in another folder."
+            done[task.key] = Row(task.video.name, task.key, error=error)
+        else:
+            left.append(task)
+    file.claim([str(task.clip) for task in left if task.clip])
+
+    def record(result: tuple[Row, bool], run: Run | None) -> None:
+        nonlocal failures
+        row, model_failed = result
+        done[row.key] = file.add(row, run)
+        failures = failures + 1 if model_failed else 0
+        if failures == _MODEL_FAILURES_IN_A_ROW:
+            raise ModelError(
+                f"Stopped, as a model failed on {failures} videos in a row. {row.error}"
+            )
+
+    run_batch(left, record, len(done), client, "videos")
+
+
+def _still_holds(row: Row, task: VideoTask, file: RowsFile) -> bool:
+    if row.error or not row.run_file:
+        return False
+    if task.clip and not (task.clip.is_file() and file.clips.get(str(task.clip)) == row.key):
+        return False
+    try:
+        with events.collect_notes():  # The row has them.
+            return task.open()[2] == row.content
+    except VurfError:
+        return False

@@ -1,0 +1,76 @@
+"""Running the program on one video, here or on a Dask worker."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from vurf_nb.batch.secrets import without_secrets
+from vurf_nb.collection.each.row import Row, outcome_of
+from vurf_nb.errors import ContentFilterError, ModelError, SettingsError, VurfError
+from vurf_nb.media.sources.listing import Listed
+from vurf_nb.media.values.transcript import Transcript
+from vurf_nb.media.video import Video
+from vurf_nb.runtime.record import Plan, Run, StepError
+from vurf_nb.session import Session
+from vurf_nb.support.codec import digest
+from vurf_nb.support.events import collect_notes
+
+
+@dataclass(frozen=True)
+class Job:
+    """What all the videos share. `listens`: the program has a step that takes a transcript."""
+
+    plan: Plan
+    options: tuple[str, ...]
+    listens: bool
+    session: Session
+    cache: bool
+
+
+@dataclass(frozen=True)
+class VideoTask:
+    """Its result is a row, and whether a model was at fault. An edit is saved as `clip`."""
+
+    job: Job
+    video: Listed
+    key: str
+    clip: Path | None = None
+
+    @property
+    def videos(self) -> tuple[str, ...]:
+        return (self.video.name,)
+
+    def open(self) -> tuple[Video, Transcript | None, str]:
+        """The inputs, and the key of their content."""
+        video = Video(self.video.source)
+        transcript = self.video.read_transcript() if self.job.listens else None
+        return video, transcript, digest(video, transcript)[:24]
+
+    def perform(self) -> tuple[tuple[Row, bool], Run | None]:
+        job, row, run, cause = self.job, Row(self.video.name, self.key), None, None
+        session = job.session.derive()  # So that no session holds on to the run.
+        with session.active(cache=job.cache) as settings, collect_notes() as notes:
+            try:
+                video, transcript, content = self.open()
+                row = replace(
+                    row, content=content, transcript=self.video.transcript if transcript else None
+                )
+                given = {"options": job.options, "transcript": transcript, "cache": job.cache}
+                run = session.run(job.plan.program, video, **given)  # type: ignore[arg-type]
+                row = replace(row, **outcome_of(run))
+                if self.clip:
+                    row = replace(row, file=str(run.answer.save(self.clip)))
+            except StepError as error:
+                run, cause = error.run, error.__cause__
+                row = replace(row, **outcome_of(run))
+            except VurfError as error:
+                row, cause = replace(row, text="", plain=None, error=str(error)), error
+        if run and job.plan.instruction:
+            run.plan = replace(job.plan, attempts=())  # The results file has the prompts once.
+        told = tuple(without_secrets(text, settings) for text in (*notes, *row.notes))
+        row = replace(row, notes=told, error=row.error and without_secrets(row.error, settings))
+        model_failed = isinstance(cause, ModelError | SettingsError)
+        run = run and run.with_messages(lambda text: without_secrets(text, settings))
+        return (row, model_failed and not isinstance(cause, ContentFilterError)), run
+
+    def lost(self, cause: str) -> tuple[Row, bool]:
+        return Row(self.video.name, self.key, error=cause), False
