@@ -1,7 +1,11 @@
-"""One JupyterLab, one Chromium and one kernel serve every browser test."""
+"""One server, one Chromium and a kernel for each front end serve every browser test.
+
+The tests run in JupyterLab, or with `FRONT_END=notebook` in Notebook 7. Some always run in both.
+"""
 
 import os
 import shutil
+from functools import cache
 
 import pytest
 
@@ -32,19 +36,17 @@ def browser():
 
 
 @pytest.fixture(scope="package")
-def lab(browser, tmp_path_factory):
-    with serve(tmp_path_factory.mktemp("lab")) as (address, folder):
-        page = browser.new_context().new_page()
-        page.set_default_timeout(120_000)
-        opened = Notebook(page, address, folder)
-        page.set_default_timeout(30_000)
-        yield opened
-        page.context.close()
+def front_ends(browser, tmp_path_factory):
+    """Gives a front end's notebook, which is opened when it is first asked for."""
+    with serve(tmp_path_factory.mktemp("lab")) as server, browser.new_context() as context:
+        yield cache(lambda front_end: Notebook(context.new_page(), server, front_end))
 
 
 @pytest.fixture
-def notebook(lab):
+def notebook(front_ends, request):
     """An empty notebook with the extension loaded. An error in the console fails the test."""
+    lab = front_ends(getattr(request, "param", os.environ.get("FRONT_END", "lab")))
+    lab.page.bring_to_front()
     lab.reset()
     yield lab
     assert lab.console_errors == []
@@ -55,4 +57,4 @@ def squares(notebook):
     """The notebook, with the fake modules and models of tests/views/world.py."""
     notebook.execute("from tests.views import world; world.install()")
     yield notebook
-    notebook.execute("vurf_nb.runtime.registry._added.clear()")
+    notebook.execute("from vurf_nb.runtime import registry; registry._added.clear()")

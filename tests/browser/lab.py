@@ -1,4 +1,4 @@
-"""A JupyterLab server on loopback, and a notebook in it that Playwright drives."""
+"""A Jupyter server on loopback, and a notebook in JupyterLab or Notebook 7 for Playwright."""
 
 import json
 import os
@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[2]
-NAME = "test.ipynb"
+FRONT_ENDS = {"lab": "lab/tree", "notebook": "notebooks"}
 
 _SETTINGS = {
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -23,17 +23,20 @@ _FLAGS = [
     "--ip=127.0.0.1",
     "--port=0",
     "--LabApp.expose_app_in_browser=True",
+    "--JupyterNotebookApp.expose_app_in_browser=True",
     "--LabApp.news_url=None",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
     "--ServerApp.jpserver_extensions=jupyter_lsp=False",
 ]
+# Logged at each page load, with or without us. The language server is switched off.
+_NOT_OURS = ("/lsp/", "Failed to restore the file browser", "reading 'schema'")
 _PANEL = "window.jupyterapp.shell.currentWidget"
 
 
 @contextmanager
-def serve(home):
-    """Yield the address and the folder of a server that keeps all its state under `home`."""
+def serve(home, **variables):
+    """Yield the address, token and folder of a server that keeps all its state under `home`."""
     for plugin, values in _SETTINGS.items():
         path = home / "settings" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -41,15 +44,16 @@ def serve(home):
     (folder := home / "work").mkdir()
     kernel = {"name": "python3", "display_name": "Python 3"}
     empty = {"cells": [], "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
-    (folder / NAME).write_text(json.dumps(empty))
+    for front_end in FRONT_ENDS:
+        (folder / f"{front_end}.ipynb").write_text(json.dumps(empty))
     token = secrets.token_hex(16)
     with (home / "server.log").open("w") as log:
         command = [sys.executable, "-m", "jupyterlab", *_FLAGS]
         server = subprocess.Popen(
-            command, cwd=folder, env=_environment(home, token), stdout=log, stderr=log
+            command, cwd=folder, env=_environment(home, token) | variables, stdout=log, stderr=log
         )
     try:
-        yield f"{_address(server, home)}lab/tree/{NAME}?token={token}", folder
+        yield _address(server, home), token, folder
     finally:
         server.terminate()
         server.wait(30)
@@ -83,14 +87,15 @@ def _address(server, home):
 class Notebook:
     """`page` is Playwright's, and `folder` is the kernel's working directory."""
 
-    def __init__(self, page, address, folder):
-        self.page, self.folder, self.console_errors = page, folder, []
-        page.goto(address)
-        page.wait_for_function(f"window.jupyterapp && {_PANEL}?.sessionContext?.session?.kernel")
-        page.evaluate("window.jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
+    def __init__(self, page, server, front_end):
+        *self._server, self.folder = server
+        self.page, self.front_end, self.name = page, front_end, f"{front_end}.ipynb"
+        self.console_errors = []
+        page.on("dialog", lambda dialog: dialog.accept())  # "Leave this page?"
+        self._open(self.name)
         self.execute("%load_ext vurf_nb")
-        page.on("pageerror", lambda error: self.console_errors.append(str(error)))
-        page.on("console", lambda m: m.type == "error" and self.console_errors.append(m.text))
+        page.on("pageerror", lambda error: self._log(str(error)))
+        page.on("console", lambda m: m.type == "error" and self._log(f"{m.text} {m.location}"))
 
     def run(self, source, wait=True):
         """Run `source` in a new cell, and give the locator of its output."""
@@ -144,17 +149,41 @@ class Notebook:
         )
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
-    def set_width(self, pixels):
-        self.page.set_viewport_size({"width": pixels, "height": 1400})
+    def set_width(self, pixels, height=1400):
+        self.page.set_viewport_size({"width": pixels, "height": height})
 
     def save(self):
         """Save the notebook, and give the file's path."""
         self.page.evaluate(f"{_PANEL}.context.save()")
-        return self.folder / NAME
+        return self.folder / self.name
+
+    def saved_outputs(self):
+        """Save the notebook, and give the HTML that the file holds for its last cell."""
+        outputs = json.loads(self.save().read_text())["cells"][-1]["outputs"]
+        return "".join("".join(output.get("data", {}).get("text/html", "")) for output in outputs)
+
+    def reload(self):
+        """Save, and load the page again. The kernel lives on."""
+        self.save()
+        self._open(self.name)
+
+    def restart(self):
+        self.page.evaluate(f"{_PANEL}.sessionContext.restartKernel()")
+        self.execute("%load_ext vurf_nb")
 
     @contextmanager
     def reopened(self, name):
         """Open another notebook with no kernel, and yield its locator."""
+        if self.front_end == "notebook":  # It has a page for each notebook, and starts a kernel.
+            first, self.page = self.page, self.page.context.new_page()
+            try:
+                self._open(name)
+                yield self.page.locator(".jp-Notebook")
+            finally:
+                self.page.evaluate(f"{_PANEL}.sessionContext.shutdown()")
+                self.page.close()
+                self.page = first
+            return
         script = """async path => {
             const how = {path, kernelPreference: {shouldStart: false, canStart: false}};
             const panel = await jupyterapp.commands.execute("docmanager:open", how);
@@ -166,7 +195,7 @@ class Notebook:
             yield self.page.locator(f"[id='{id}'] .jp-Notebook")
         finally:
             self.page.evaluate(f"{_PANEL}.dispose()")
-            self.command("docmanager:open", path=NAME)
+            self.command("docmanager:open", path=self.name)
 
     def reset(self):
         self.page.evaluate(f"""() => {{
@@ -181,3 +210,14 @@ class Notebook:
             "vurf_nb.settings.resolve().store.clear()"
         )
         self.console_errors.clear()
+
+    def _log(self, error):
+        if not any(text in error for text in _NOT_OURS):
+            self.console_errors.append(error)
+
+    def _open(self, name):
+        address, token = self._server
+        self.page.goto(f"{address}{FRONT_ENDS[self.front_end]}/{name}?token={token}")
+        has_kernel = f"window.jupyterapp && {_PANEL}?.sessionContext?.session?.kernel"
+        self.page.wait_for_function(has_kernel, timeout=120_000)
+        self.page.evaluate("window.jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")

@@ -18,6 +18,18 @@ def point_at(view, time_s):
     return box["x"] + box["width"] * (time_s - start) / (end - start), box["y"] + box["height"] - 4
 
 
+def drag(view, handle, time_s):
+    view.locator(f".vurf-handle.is-{handle}").hover()
+    view.page.mouse.down()
+    view.page.mouse.move(*point_at(view, time_s), steps=3)
+    view.page.mouse.up()
+
+
+def copied_cell(view):
+    view.get_by_role("button", name="Copy as cell").click()
+    return view.locator(".vurf-cell").text_content()
+
+
 def seek(view, time_s):
     view.page.mouse.click(*point_at(view, time_s))
     arrived = "([video, time]) => !video.seeking && Math.abs(video.currentTime - time) < 0.05"

@@ -1,7 +1,10 @@
+import io
 import json
 import re
 
+import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.browser
@@ -50,7 +53,9 @@ def test_a_run_fills_in_and_a_what_if_changes_the_result(notebook):
     notebook.execute(SETUP)
     (hold := notebook.folder / "hold").touch()
     try:
-        output = notebook.run("%vurf_graph graph video --end 3 --gt truth --out run", wait=False)
+        output = notebook.run(
+            "%vurf_graph graph video --end 3 --gt truth --csv followed.csv --out run", wait=False
+        )
         expect(node(output, 7)).to_contain_text("<img src=x", timeout=60_000)
         expect(node(output, 13)).to_contain_text("…")
         expect(output.locator(".vurf-live")).to_contain_text("3 frames: 24 model calls")
@@ -64,7 +69,7 @@ def test_a_run_fills_in_and_a_what_if_changes_the_result(notebook):
     assert lit(output) == ["7", "43"]
     expect(panel.get_by_role("img", name="Frame 1")).to_be_visible()
     expect(panel.get_by_role("listitem")).to_have_text(
-        [re.compile(r"^7, .*\$a\$"), re.compile(r"\[43@0]")]
+        [re.compile(r"^7 <7>\?, previous frame.*\$a\$"), re.compile(r"\[43@0]")]
     )
     panel.get_by_text("Exact prompt").click()
     assert panel.locator("pre").text_content() == notebook.value("run[19][1].prompt")
@@ -77,7 +82,13 @@ def test_a_run_fills_in_and_a_what_if_changes_the_result(notebook):
 
     node(output, 15).click()
     expect(panel).to_contain_text("Ground truth: red light")
-    panel.get_by_role("button", name="Use ground truth").click()
+    panel.get_by_role("button", name="Use ground truth").dblclick()
+    assert notebook.value("len(run.overrides)") == 2
+    output.get_by_role("button", name="Save the answers").click()
+    notebook.page.keyboard.press("Enter")
+    expect(output.get_by_text("Saved answers.csv")).to_be_visible()
+    for name in ("followed.csv", "answers.csv"):
+        assert "[43@1] swayed" in (notebook.folder / name).read_text()
     assert notebook.value("[a.text for a in run[15]]") == ["[15@0]", "red light", "[15@2]"]
 
     output.get_by_role("button", name="Undo all").click()
@@ -98,3 +109,26 @@ def test_a_long_run_scrubs_to_its_end_and_keeps_the_notebook_small(notebook):
     saved = notebook.save()
     assert saved.stat().st_size < 300_000
     assert "[50@0]" in json.dumps(json.loads(saved.read_text())["cells"][-1]["outputs"])
+
+
+@pytest.mark.parametrize("trusted", [True, False])
+def test_the_saved_diagram_follows_the_theme(notebook, trusted):
+    notebook.execute(SETUP)
+    expect(node(notebook.run("%vurf_graph graph video --end 1 --gt truth"), 50)).to_contain_text(
+        "@0"
+    )
+    saved = json.loads(notebook.save().read_text())
+    changed = {} if trusted else {"nbformat_minor": 4}  # Any change breaks the signature.
+    (notebook.folder / f"graph_{trusted}.ipynb").write_text(json.dumps(saved | changed))
+    shades = {}
+    with notebook.reopened(f"graph_{trusted}.ipynb") as reopened:
+        expect(reopened.get_by_role("cell", name="[50@0]")).to_be_visible()
+        assert bool(reopened.locator(".jp-OutputArea style").count()) == trusted
+        for theme in ("Dark", "Light"):
+            notebook.set_theme(theme)
+            picture = reopened.get_by_alt_text("The question graph").screenshot()
+            shades[theme] = np.asarray(Image.open(io.BytesIO(picture)).convert("L"))
+    assert (shades["Dark"] < 60).mean() > 0.85 and shades["Dark"].max() > 200
+    assert (shades["Light"] > 200).mean() > 0.85 and shades["Light"].min() < 60
+    # JupyterLab logs this of any notebook with no kernel.
+    notebook.console_errors[:] = [e for e in notebook.console_errors if "reading 'kernel'" not in e]

@@ -31,6 +31,11 @@ def test_disagreements_are_listed_and_any_run_opens(notebook):
     cases.nth(1).get_by_role("button", name="✗ direct").click()
     assert notebook.value(OPEN_RUN) == ["VQA"]
     expect(cases.first.locator(".vurf-opened")).to_have_count(0)
+    wrong = cases.nth(1).locator(".vurf-opened")
+    expect(wrong).to_contain_text("✗ Wrong. Expected: ")
+    expect(wrong.locator("tr:not(.is-accent)").get_by_text("expected")).to_be_visible()
+    assert "✓" not in wrong.inner_text()
+    assert cases.last.bounding_box()["y"] < widget.locator(".vurf-plot").bounding_box()["y"]
 
     widget.get_by_role("button", name="All (12)").click()
     expect(cases).to_have_count(10)

@@ -88,7 +88,7 @@ def test_an_edit_plays_beside_its_source_and_can_be_saved(squares):
     view.get_by_role("button", name="Save clip").click()
     view.get_by_role("button", name="Save", exact=True).click()
     view.get_by_role("button", name="Replace").click()
-    expect(view.get_by_role("alert")).to_contain_text("one of this run's videos")
+    expect(view.get_by_role("alert")).to_contain_text("is a source of what is being saved")
     assert (squares.folder / "clip.mp4").read_bytes() == before
     view.get_by_label("File name").fill("cropped.mp4")
     view.get_by_label("File name").press("Enter")

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.run_view import live, seek
-from tests.views import world
+from tests.views import embedded, world
 
 pytestmark = pytest.mark.browser
 
@@ -61,6 +61,42 @@ def test_an_exported_page_plays_alone(squares, browser):
         seek(page.locator("main"), 2.25)
         expect(page.locator(".vurf-box")).to_have_count(3)
         assert (errors, page.evaluate("window.hacked")) == ([], None)
+
+
+def has_green(html):
+    return any((frame[..., 1] > 200).mean() > 0.01 for frame in embedded.frames(html))
+
+
+def test_what_an_edit_removed_is_shown_live_and_stored_only_on_request(squares):
+    program = world.TEMPORAL.rpartition("\n")[0]
+    view = live(squares, f"%%vurf clip.mp4\n{program}")
+    assert has_green(view.evaluate("view => view.outerHTML"))
+    notebook = squares.save().read_text()
+    assert embedded.frames(notebook) and not has_green(notebook)
+    for name, include_source in (("result.html", False), ("source.html", True)):
+        view.get_by_role("button", name="Export page").click()
+        view.get_by_label("Include the source footage").set_checked(include_source)
+        view.get_by_label("File name").fill(name)
+        view.get_by_label("File name").press("Enter")
+        expect(view.get_by_text(f"Saved {name}")).to_be_visible()
+        assert has_green((squares.folder / name).read_text()) == include_source
+
+
+def test_boxes_keep_their_place_on_a_cropped_input(squares):
+    squares.execute(
+        "import numpy as np; from vurf_nb.media.editing.crop import Crop\n"
+        "whole = vurf.Video('clip.mp4')\n"
+        "found = vurf.run(world.COUNTING, whole)['SQUARES'].without(1, 2)\n"
+        "corner = whole._cropped(Crop((160, 90), np.zeros(1), np.array([[160., 90, 320, 180]])))"
+    )
+    view = live(squares, "vurf.run(world.COUNTING, corner, overrides={'SQUARES': found})")
+    expect(view.locator(".vurf-box")).to_be_visible()
+    # In one call, since each frame draws new boxes.
+    box, frame = view.evaluate(
+        "view => ['.vurf-box', 'video'].map(s => view.querySelector(s).getBoundingClientRect())"
+    )
+    place = (box["x"] - frame["x"]) / frame["width"], box["width"] / frame["width"]
+    assert place == pytest.approx((100 / 160, 40 / 160), abs=0.02)
 
 
 def test_a_loaded_run_shows_without_its_video(squares):

@@ -36,7 +36,7 @@ def test_actions_errors_and_the_twin(notebook):
 
     import vurf_nb.views
 
-    views = os.path.relpath(vurf_nb.views.__path__[0], notebook.folder)
+    views = os.path.relpath(vurf_nb.views.__path__[0] + "/frontend", notebook.folder)
     (notebook.folder / "counter.js").write_text(COUNTER_JS % (views, views))
     output = notebook.run(COUNTER)
     output.get_by_role("button", name="0").click()

@@ -12,8 +12,8 @@ import numpy as np
 import vurf_nb as vurf
 from tests.fakes import ScriptedChat
 from tests.media import clips
-from vurf_nb.media.poses import PersonPose, Poses, Postures, PostureSpan
-from vurf_nb.media.tracks import Track, Tracks
+from vurf_nb.media.values.poses import PersonPose, Poses, Postures, PostureSpan
+from vurf_nb.media.values.tracks import Track, Tracks
 from vurf_nb.models.chat import Reply
 from vurf_nb.settings import notebook_layer
 from vurf_nb.support.events import attach, progress
@@ -81,7 +81,7 @@ def squares(video: vurf.Video) -> Tracks:
         Track(id, colour, 0.9, *_follow(video, colour)) for id, colour in enumerate(CHANNELS, 1)
     ]
     seen = tuple(track for track in tracks if not np.isnan(track.boxes).all())
-    return Tracks("square", seen, video.source.key)
+    return Tracks("square", seen, video.source.key, video)
 
 
 def tally(track: Tracks) -> int:

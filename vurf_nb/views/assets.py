@@ -4,7 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-_FOLDER = Path(__file__).parent
+_FOLDER = Path(__file__).parent / "frontend"
 _IMPORT = re.compile(r'^import\s[^;]*?from\s+"(\.[^"]+)";\n', re.M)
 
 

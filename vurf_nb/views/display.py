@@ -1,22 +1,31 @@
-"""Showing a widget together with its static twin, which is what a saved notebook keeps."""
+"""Displaying a widget together with its twin: the static HTML that a saved notebook keeps."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from vurf_nb import settings
 from vurf_nb.views.assets import styles
 from vurf_nb.views.markup import Html, join, tag
 
-if TYPE_CHECKING:
-    from vurf_nb.views.widget import Widget
 
-W = TypeVar("W", bound="Widget")
+class Displayable(Protocol):
+    """What `present` needs of a widget."""
+
+    @property
+    def model_id(self) -> str: ...
+
+    def display_twin(self, static: "Static") -> None: ...
+
+    def close(self) -> None: ...
+
+
+W = TypeVar("W", bound=Displayable)
 
 MAX_LIVE_WIDGETS = 32
 """Beyond this many, the oldest is closed and its twin shows instead."""
 
-_live: dict["Widget", tuple[str | None, int]] = {}
+_live: dict[Displayable, tuple[str | None, int]] = {}
 
 
 @dataclass(frozen=True)
@@ -51,7 +60,7 @@ def present(
     _live[shown] = _execution()
     view = {"version_major": 2, "version_minor": 0, "model_id": shown.model_id}
     display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}, raw=True)
-    shown.twin = display(static.bundle(shown.twin_id), raw=True, display_id=True)
+    shown.display_twin(static)
     return shown
 
 

@@ -3,9 +3,12 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
+from vurf_nb.batch.progress import BatchProgress
 from vurf_nb.support.events import Progress, listen
+from vurf_nb.support.redaction import redacted
 from vurf_nb.views.display import Static, in_notebook
 from vurf_nb.views.markup import Html, join, tag
 
@@ -28,8 +31,9 @@ class ProgressLine:
 
 def progress_bar(event: Progress) -> Html:
     known = {"value": min(event.done, event.total), "max": event.total} if event.total else {}
-    bar = tag("progress", aria_label=event.label, **known)
-    return tag("div.vurf-progress", bar, tag("span", event.label), role="status")
+    label = redacted(event.label)
+    bar = tag("progress", aria_label=label, **known)
+    return tag("div.vurf-progress", bar, tag("span", label), role="status")
 
 
 class LiveOutput:
@@ -64,6 +68,19 @@ class LiveOutput:
             self._handle.update(bundle, raw=True)
         else:
             self._handle = display(bundle, raw=True, display_id=True)
+
+
+@contextmanager
+def batch_output(label: str) -> Iterator[None]:
+    """As `live_output`, with a second bar for the whole batch."""
+
+    def hear(event: object) -> None:
+        if isinstance(event, BatchProgress) and line.due(replace(event.progress, label="")):
+            output.set_body(progress_bar(event.progress))
+
+    line = ProgressLine()
+    with live_output(label) as output, listen(hear):
+        yield
 
 
 @contextmanager

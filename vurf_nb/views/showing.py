@@ -1,52 +1,49 @@
-"""Showing results in a notebook, and exporting them as a page."""
+"""Choosing the view for a result, in `vurf.show` and when the result ends a cell."""
 
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from vurf_nb.api.questions import default_session
 from vurf_nb.errors import VurfError
-from vurf_nb.media.video import Video
-from vurf_nb.runtime.record import Plan, Run
-from vurf_nb.views.display import is_static, present
-from vurf_nb.views.formatters import SHOWN_BY
-from vurf_nb.views.run import page, planning, scene
-from vurf_nb.views.run.cell import Origin
+
+SHOWN_BY = {
+    "vurf_nb.runtime.record.Run": "vurf_nb.views.run.show:show_run",
+    "vurf_nb.runtime.record.Plan": "vurf_nb.views.run.show:show_plan",
+    "vurf_nb.media.video.Video": "vurf_nb.views.run.show:show_video",
+    "vurf_nb.api.graphs.QuestionGraph": "vurf_nb.views.graph.view:show_graph",
+    "vurf_nb.graph.record.GraphRun": "vurf_nb.views.graph.view:show_graph",
+    "vurf_nb.planning.refinement.Refinement": "vurf_nb.views.refinement:show_refinement",
+    "vurf_nb.collection.each.rows.Rows": "vurf_nb.views.each:show_rows",
+    "vurf_nb.collection.search.hits.Hits": "vurf_nb.views.search:show_hits",
+    "vurf_nb.evaluation.report.report.Report": "vurf_nb.views.evaluation:show_report",
+}
+"""Each class, and the function that takes one of its values and `static_only`."""
 
 
-def show(result: Any, *, static: bool = False) -> None:
-    """Show a run, plan, video, graph, refinement or report. `static` leaves out the widget."""
+def show(result: Any, *, static: bool = False, include_source: bool = False) -> None:
+    """Show a run, plan, video, graph, refinement, report, rows or hits. `static`: no widget.
+
+    `include_source` lets the notebook store a run's source, though its result hides some of it.
+    """
+    from vurf_nb.api.questions import default_session  # `import vurf_nb` must stay quick.
+
     names = (f"{kind.__module__}.{kind.__name__}" for kind in type(result).__mro__)
     function = next((SHOWN_BY[name] for name in names if name in SHOWN_BY), None)
     if function is None:
         kinds = ", ".join(name.rpartition(".")[2] for name in SHOWN_BY)
         raise VurfError(f"A {type(result).__name__} has no view. These do: {kinds}.")
+    if include_source and not function.endswith(":show_run"):
+        raise VurfError(f"include_source is for a Run, not for a {type(result).__name__}.")
+    options = {"include_source": True} if include_source else {}
     with default_session().active():
-        resolve_name(function)(result, static_only=static)
+        resolve_name(function)(result, static_only=static, **options)
 
 
-def show_run(run: Run, static_only: bool = False, origin: Origin | None = None) -> None:
-    twin = scene.static_run(run, alone=is_static(static_only))
-    present(twin, lambda: _widgets().RunWidget(run, origin or Origin()), static_only)
+def register_formatters() -> None:
+    """By the classes' names, so that none has to be imported. A terminal keeps their `repr`."""
+    from IPython import get_ipython
 
-
-def show_video(video: Video, static_only: bool = False) -> None:
-    present(scene.static_video(video), lambda: _widgets().VideoWidget(video), static_only)
-
-
-def show_plan(plan: Plan, static_only: bool = False) -> None:
-    present(planning.static_plan(plan), None, static_only)
-
-
-def export_html(run: Run, path: str | Path) -> None:
-    """Write a run as one page that plays its videos, with no kernel and no network."""
-    if not isinstance(run, Run):
-        raise VurfError(f"export_html takes a Run, not {type(run).__name__}.")
-    with default_session().active():
-        page.write(run, path)
-
-
-def _widgets() -> Any:
-    from vurf_nb.views.run import widget  # Static output should not wait for anywidget.
-
-    return widget
+    shell = get_ipython()
+    if shell and hasattr(shell, "kernel"):
+        formatter = shell.display_formatter.ipython_display_formatter
+        for kind in SHOWN_BY:
+            formatter.for_type(kind, show)

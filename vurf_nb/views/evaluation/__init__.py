@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from vurf_nb.evaluation.report import Report
+from vurf_nb.evaluation.report.report import Report
 from vurf_nb.views.display import present
 from vurf_nb.views.evaluation.page import static_report
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from vurf_nb.evaluation import statistics, summary
-from vurf_nb.evaluation.report import Report
+from vurf_nb.evaluation.report import statistics, summary
+from vurf_nb.evaluation.report.report import Report
 from vurf_nb.evaluation.results import UNSCORED, Result
 from vurf_nb.views.display import Static
 from vurf_nb.views.markup import Html, join, tag
-from vurf_nb.views.run.pictures import data_uri
+from vurf_nb.views.run.sections.pictures import data_uri
 
 CSS = ("evaluation/report.css",)
 MAX_STATIC_QUESTIONS = 30
@@ -22,18 +22,27 @@ def static_report(report: Report) -> Static:
     part = f", of which the first {len(listed)}" if len(listed) < len(differing) else ""
     title = tag("summary", f"The methods disagree on {len(differing)}{part}")
     questions = tag("details", title, question_list(report, listed)) if listed else None
-    return Static(tag("div.vurf-stack", overview(report), questions), repr(report), CSS)
+    return Static(
+        tag("div.vurf-stack", overview(report), questions, details(report)), repr(report), CSS
+    )
 
 
-@lru_cache(maxsize=1)  # The widget and its twin both ask, and the plot is slow.
 def overview(report: Report) -> Html:
     by_method = report.by_method
     return tag(
         "div.vurf-stack",
         tag("div.vurf-scores", [_score(name, results) for name, results in by_method.items()]),
         [tag("p.vurf-note", text) for text in report.notes],
+    )
+
+
+@lru_cache(maxsize=1)  # The widget and its twin both ask, and the plot is slow.
+def details(report: Report) -> Html:
+    """The statistics, which follow the questions."""
+    return tag(
+        "div.vurf-stack",
         _plot(report),
-        map(_table, summary.tables(by_method)),
+        map(_table, summary.tables(report.by_method)),
         tag("details", tag("summary", "Models, settings and versions"), _setups(report)),
     )
 
@@ -110,7 +119,7 @@ def _question(results: Sequence[Result], buttons: bool) -> Html:
 def _answer(result: Result, buttons: bool) -> Html:
     tone, mark = {True: ("is-good", "✓"), False: ("is-bad", "✗"), None: ("", "·")}[result.right]
     said = result.error or result.answer or "no answer"
-    if result.status == "unanswered":
+    if result.status == "unanswered" and not result.error:
         said = f"no option ({said})"
     if len(said) > _MAX_ANSWER_CHARACTERS:
         said = f"{said[:_MAX_ANSWER_CHARACTERS]}…"

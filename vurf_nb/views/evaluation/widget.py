@@ -2,11 +2,13 @@
 
 import traitlets
 
-from vurf_nb.evaluation.report import Report
+from vurf_nb.evaluation.report.report import Report
+from vurf_nb.evaluation.results import Result
 from vurf_nb.runtime.record import Run
-from vurf_nb.views.evaluation.page import CSS, overview, question_list
+from vurf_nb.views.evaluation.page import CSS, details, overview, question_list
 from vurf_nb.views.markup import join, tag
-from vurf_nb.views.run import scene
+from vurf_nb.views.run import render
+from vurf_nb.views.run.sections.answer import Mark
 from vurf_nb.views.widget import Widget
 
 PAGE_SIZE = 10
@@ -16,14 +18,15 @@ class ReportWidget(Widget):
     """`run` is the one that is open."""
 
     entry = "evaluation/widget.js"
-    css = (*scene.CSS, *CSS)
+    css = (*render.CSS, *CSS)
 
     overview = traitlets.Unicode().tag(sync=True)
+    statistics = traitlets.Unicode().tag(sync=True)
     page = traitlets.Dict().tag(sync=True)
     opened = traitlets.Dict().tag(sync=True)
 
     def __init__(self, report: Report) -> None:
-        super().__init__(overview=overview(report))
+        super().__init__(overview=overview(report), statistics=details(report))
         self.report = report
         self.run: Run | None = None
         results = report.results
@@ -52,8 +55,16 @@ class ReportWidget(Widget):
         self.run = self.report.run(id, method)
         call = tag("code", f"report.run({id!r}, {method!r})")
         hint = tag("p.vurf-muted", "To play and change it, keep the report (--out report): ", call)
-        html = join(scene.static_run(self.run, alone=True).html, hint)
+        result = next(r for r in self.report.results if (r.id, r.method) == (id, method))
+        html = join(render.static_run(self.run, alone=True, mark=_mark(result)).html, hint)
         self.opened = {"id": id, "method": method, "html": html}
 
     def act_shut(self) -> None:
         self.run, self.opened = None, {}
+
+
+def _mark(result: Result) -> Mark | None:
+    if result.right is None or (expected := result.expected) is None:
+        return None
+    option = result.options.index(expected) if expected in result.options else None
+    return Mark(result.right, expected, option)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean
 
-from vurf_nb.graph.config import Config
-from vurf_nb.graph.fields import Qid
+from vurf_nb.graph.config.fields import Qid
+from vurf_nb.graph.config.loading import GraphConfig
 
 Node = tuple[int, Qid]
 """A frame offset and a qid."""
@@ -14,7 +14,8 @@ Point = tuple[float, float]
 
 MAX_DRAWN_EDGES = 300
 
-_NODE_WIDTH, _INHERITED_WIDTH, _INHERITED_HEIGHT = 176, 132, 22
+_NODE_WIDTH, _NODE_HEIGHT = 176, 60
+_INHERITED_WIDTH, _INHERITED_HEIGHT = 132, 22
 _ROW_GAP, _COLUMN_GAP, _MARGIN = 26, 12, 4
 _PORT_GAP = 16
 _SWEEPS = 8
@@ -49,7 +50,7 @@ class Layout:
     edges: list[Edge]
 
 
-def lay_out(config: Config, node_height: float) -> Layout:
+def lay_out(config: GraphConfig) -> Layout:
     links = [(seen, (0, qid)) for qid in config.chain.order for seen in config.context(qid)]
     inherited = list(dict.fromkeys(start for start, _ in links if start[0]))
     layers = [inherited] * bool(inherited) + [[(0, q) for q in qs] for qs in config.chain.layers]
@@ -67,7 +68,7 @@ def lay_out(config: Config, node_height: float) -> Layout:
     everywhere: dict[Hashable, Place] = {}
     top: float = _MARGIN
     for row in rows:
-        height = _INHERITED_HEIGHT if inherited and row is rows[0] else node_height
+        height = _INHERITED_HEIGHT if inherited and row is rows[0] else _NODE_HEIGHT
         everywhere |= {each: Place(xs[each], top, widths.get(each, 0), height) for each in row}
         top += height + _ROW_GAP
     width = max(place.x + place.width / 2 for place in everywhere.values()) + _MARGIN
@@ -130,12 +131,3 @@ def _edge(route: list, routes: list[list[Hashable]], places: dict[Hashable, Plac
     through = [(p.x, y) for p in passed for y in (p.y, p.y + p.height)]
     points = [(port(0, 1), first.y + first.height), *through, (port(-1, -2), last.y)]
     return Edge(route[0], route[-1], points)
-
-
-def curve(edge: Edge, arrow: float) -> list[Point]:
-    """The edge as cubic Bézier points, stopping `arrow` short of its end."""
-    *points, (end_x, end_y) = edge.points
-    path = [points[0]]
-    for (x0, y0), (x1, y1) in pairwise([*points, (end_x, end_y - arrow)]):
-        path += [(x0, (y0 + y1) / 2), (x1, (y0 + y1) / 2), (x1, y1)]
-    return path

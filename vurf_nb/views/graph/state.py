@@ -1,70 +1,49 @@
-"""A graph and its answers as the JSON data that the widget's scripts draw."""
+"""What the widget sends to the browser: the HTML of each node, before a run and at each frame."""
 
-from dataclasses import asdict
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from vurf_nb.graph.config import Config
-from vurf_nb.graph.fields import Qid
-from vurf_nb.views.code import program_block
-from vurf_nb.views.graph.content import marks, title_of
-from vurf_nb.views.graph.layout import Edge, curve, lay_out
+from vurf_nb.graph.config.loading import GraphConfig
+from vurf_nb.views.graph import diagram, panel
+from vurf_nb.views.graph.answers import text_of, title_of, verdict
 
 if TYPE_CHECKING:
-    from vurf_nb.graph.answers import Answer
     from vurf_nb.graph.record import GraphRun
-
-_NODE_HEIGHT = 60
-_ARROW = 6
+    from vurf_nb.graph.run.answers import Answer
 
 
-def structure(config: Config) -> dict[str, Any]:
-    layout = lay_out(config, _NODE_HEIGHT)
-    places = layout.places
-    return {
-        "width": layout.width,
-        "height": layout.height,
-        "nodes": [_node(config, qid) | asdict(places[0, qid]) for qid in config.chain.order],
-        "inherited": [{"qid": qid} | asdict(at) for (offset, qid), at in places.items() if offset],
-        "edges": [_edge(edge) for edge in layout.edges],
-    }
+def structure(config: GraphConfig) -> dict[str, Any]:
+    labels = diagram.planned_labels(config)
+    nodes = [
+        {
+            "qid": str(qid),
+            "title": title_of(config, qid),
+            "label": label,
+            "panel": {"html": panel.planned_panel(config, qid), "context": config.context(qid)},
+        }
+        for qid, label in labels.items()
+    ]
+    return {"diagram": diagram.inline(config, labels), "nodes": nodes}
 
 
 def frame(run: "GraphRun", index: int) -> dict[str, Any]:
-    """`asked` are the qids that the frame has, answered or not."""
-    tasks, sampled = run.job.tasks_at(index), run.frames[index]
-    answers = (run.by_slot.get(task.slot) for task in tasks)
-    return {
-        "number": sampled.number,
-        "time_s": sampled.time_s,
-        "asked": [task.qid for task in tasks],
-        "answers": [_answer(answer, run.job.config) for answer in answers if answer],
+    labels, sampled = diagram.frame_labels(run, index), run.frames[index]
+    nodes = {
+        str(qid): {"label": labels[qid], **_answered(run, index, answers)}
+        for qid, answers in run.answers_at(index).items()
     }
+    return {"number": sampled.number, "time_s": sampled.time_s, "nodes": nodes}
 
 
-def _node(config: Config, qid: Qid) -> dict[str, Any]:
-    question = config.question(qid)
+def _answered(run: "GraphRun", index: int, answers: Sequence["Answer"]) -> dict[str, Any]:
     return {
-        "qid": qid,
-        "title": title_of(config, qid),
-        "text": question.text,
-        "marks": marks(config, qid),
-        "choices": [question.answers] if question.answers else question.keys,
-        "program": program_block(question.program) if question.program else "",
-        "context": config.context(qid),
+        "text": text_of(answers),
+        "verdict": verdict(run.setup.config, answers),
+        "changed": any(answer.changed for answer in answers),
+        "objects": panel.object_buttons(answers),
+        "boxes": panel.object_boxes(answers),
+        "panels": [
+            {"object": a.object, "html": panel.answer_panel(run, index, a), "context": a.context}
+            for a in answers
+        ],
     }
-
-
-def _edge(edge: Edge) -> dict[str, Any]:
-    start, *rest = (f"{x:g},{y:g}" for x, y in curve(edge, _ARROW))
-    path = f"M{start} C{' '.join(rest)}"
-    return {"from": edge.start, "to": edge.end[1], "path": path, "tip": edge.points[-1]}
-
-
-def _answer(answer: "Answer", config: Config) -> dict[str, Any]:
-    from vurf_nb.graph.scores import mark
-
-    data = asdict(answer)
-    for unused in ("frame", "time_s", "asked_at", "key"):
-        del data[unused]
-    score = mark(answer, config)
-    return data | {"score": score if isinstance(score, float) else None}

@@ -1,20 +1,19 @@
-"""Showing a graph, and following its run from the first event to the last what-if."""
+"""Showing a graph or a run in a cell, and keeping that output up to date as it changes."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from vurf_nb.api.graphs import QuestionGraph
 from vurf_nb.support.events import Progress
+from vurf_nb.views.actions import commit
 from vurf_nb.views.display import Static, is_static, present
 from vurf_nb.views.graph import static
-from vurf_nb.views.markup import Html
+from vurf_nb.views.graph.answers import cut
 
 if TYPE_CHECKING:
     from vurf_nb.graph.record import GraphRun
-    from vurf_nb.graph.scores import Scores
+    from vurf_nb.graph.scoring.scores import Scores
     from vurf_nb.views.graph.widget import GraphWidget
-
-CSS = ("graph/graph.css",)
 
 _MAX_TEXT_CHARACTERS = 12_000
 
@@ -23,7 +22,7 @@ def show_graph(shown: "QuestionGraph | GraphRun", static_only: bool = False) -> 
     if isinstance(shown, QuestionGraph):
         GraphView(shown, static_only=static_only).show_structure()
     else:
-        GraphView(QuestionGraph(shown.job.config), static_only=static_only).show_run(shown)
+        GraphView(QuestionGraph(shown.setup.config), static_only=static_only).show_run(shown)
 
 
 class GraphView:
@@ -40,7 +39,6 @@ class GraphView:
         self.widget: GraphWidget | None = None
         self._graph, self.is_static = graph, is_static(static_only)
         self._judge, self._on_change = judge, on_change
-        self._drawn: Html | None = None
 
     def show_structure(self) -> None:
         self.widget = present(self._page(None, None), self._new_widget, self.is_static)
@@ -86,17 +84,18 @@ class GraphView:
         return GraphWidget(self._graph.config, self._replace)
 
     def _replace(self, run: "GraphRun") -> None:
+        assert self.widget
+        scores = run.scores(self._judge)
+        page = self._page(run, scores)
+        commit()
         self._graph.last_run = run
         if self._on_change:
             self._on_change(run)
-        self.show_run(run)
+        self.widget.update_twin(page)
+        self.widget.finish(run, scores)
+        self.widget.refresh_files()
 
     def _page(self, run: "GraphRun | None", scores: "Scores | None") -> Static:
-        config = self._graph.config
-        if self._drawn is None:
-            self._drawn = static.diagram(config)
-        text = str(run or self._graph)
-        if len(text) > _MAX_TEXT_CHARACTERS:
-            text = f"{text[:_MAX_TEXT_CHARACTERS]}…"
+        text = cut(str(run or self._graph), _MAX_TEXT_CHARACTERS)
         text += f"\n{scores}" if scores else ""
-        return Static(static.page(config, self._drawn, run, scores), text, CSS)
+        return Static(static.page(self._graph.config, run, scores), text, static.CSS)

@@ -1,4 +1,4 @@
-"""The live graph. The browser asks for frames as it needs them, so a notebook stores few."""
+"""The graph's widget. The browser asks it for frames as they are needed."""
 
 import json
 import time
@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any
 import traitlets
 
 from vurf_nb.errors import VurfError
-from vurf_nb.graph.config import Config
+from vurf_nb.graph.config.loading import GraphConfig
 from vurf_nb.support.events import Progress
-from vurf_nb.views.graph import content, state
-from vurf_nb.views.graph.frames import frame_urls
+from vurf_nb.views.graph import state, static, summary
+from vurf_nb.views.graph.thumbnails import frame_urls
 from vurf_nb.views.progress import ProgressLine, progress_bar
 from vurf_nb.views.widget import Widget
 
 if TYPE_CHECKING:
     from vurf_nb.graph.record import GraphRun
-    from vurf_nb.graph.scores import Scores
+    from vurf_nb.graph.scoring.scores import Scores
 
 _PICTURE_SIDE = 640
 _STORED_FRAMES_BYTES = 30_000
@@ -29,7 +29,7 @@ class GraphWidget(Widget):
     """`recent` and `picture` carry the newest frames, since a busy kernel answers no request."""
 
     entry = "graph/widget.js"
-    css = ("graph/graph.css",)
+    css = static.CSS
 
     structure = traitlets.Dict().tag(sync=True)
     status = traitlets.Dict().tag(sync=True)
@@ -37,8 +37,8 @@ class GraphWidget(Widget):
     picture = traitlets.Dict().tag(sync=True)
     run_progress = traitlets.Unicode().tag(sync=True)
 
-    def __init__(self, config: Config, on_what_if: Callable[["GraphRun"], None]) -> None:
-        status = {"heading": content.heading(config, None), "frames": 0, "revision": 0}
+    def __init__(self, config: GraphConfig, on_what_if: Callable[["GraphRun"], None]) -> None:
+        status = {"heading": summary.heading(config, None), "frames": 0, "revision": 0}
         super().__init__(structure=state.structure(config), status=status)
         self.run: GraphRun | None = None
         self._on_what_if = on_what_if
@@ -65,7 +65,7 @@ class GraphWidget(Widget):
             self.run_progress = progress_bar(event)
 
     def finish(self, run: "GraphRun", scores: "Scores") -> None:
-        self._set_run(run, running=False, scores=content.score_table(run.job.config, scores))
+        self._set_run(run, running=False, scores=summary.score_table(run.setup.config, scores))
         size, first = 0, []
         for index in range(len(run.frames)):
             if (size := size + len(json.dumps(state.frame(run, index)))) > _STORED_FRAMES_BYTES:
@@ -87,6 +87,9 @@ class GraphWidget(Widget):
         run = self._finished()
         self._on_what_if(run.original or run)
 
+    def act_save_table(self, path: str) -> None:
+        self._finished().to_csv(path)
+
     def _finished(self) -> "GraphRun":
         if self.run is None or self.status["running"]:
             raise VurfError("Answers can be changed once the run has ended.")
@@ -95,8 +98,8 @@ class GraphWidget(Widget):
     def _set_run(self, run: "GraphRun", running: bool, scores: str = "") -> None:
         self.run = run
         self.status = {
-            "heading": content.heading(run.job.config, run, running),
-            "what_if": content.what_if(run),
+            "heading": summary.heading(run.setup.config, run, running),
+            "what_if": summary.what_if(run),
             "scores": scores,
             "frames": len(run.frames),
             "running": running,

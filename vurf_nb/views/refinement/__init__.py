@@ -13,12 +13,15 @@ def show_refinement(
     static_only: bool = False,
     videos: str = "",
     open_videos: Callable[[str], list[Any]] = lambda path: [path],
-) -> None:
-    """`videos` fills the widget's video field, and `open_videos` reads what is typed there."""
+) -> Any:
+    """`videos` fills the widget's video field, and `open_videos` reads what is typed there.
+
+    Gives the widget, if one is shown.
+    """
 
     def widget() -> Any:
         from vurf_nb.views.refinement.widget import RefinementWidget
 
         return RefinementWidget(refinement, videos, open_videos)
 
-    present(static_refinement(refinement), widget, static_only)
+    return present(static_refinement(refinement), widget, static_only)

@@ -6,7 +6,7 @@ from vurf_nb.views.code import program_block
 from vurf_nb.views.display import Static
 from vurf_nb.views.markup import Html, join, tag
 from vurf_nb.views.refinement.columns import merge_columns
-from vurf_nb.views.run.phrases import clipped, counted, fold
+from vurf_nb.views.run.phrases import counted, fold, truncated
 
 CSS = ("refinement/refinement.css",)
 
@@ -40,6 +40,14 @@ def invented_list(refinement: Refinement) -> Html:
     return fold(f"{counted(len(functions), 'invented function')}, by use", entries, more)
 
 
+def status(refinement: Refinement, index: int) -> str:
+    """Where the program that one example has now comes from."""
+    if index in refinement.choices:
+        return "your edit"
+    taken = refinement.taken(index)
+    return f"the merge of round {taken[-1] + 1}" if taken else "the original"
+
+
 def _headline(refinement: Refinement) -> str:
     return f"{len(refinement.changed)} of {counted(len(refinement.originals), 'example')} changed"
 
@@ -63,14 +71,14 @@ def _card(refinement: Refinement, index: int) -> Html:
     merges = [done.merges[index] for done in refinement.rounds]
     shown = [merge for merge in merges if merge.changed] or merges[:1]
     example = refinement.examples[index]
-    chosen = index in refinement.choices and join("Your choice:", program_block(example.program))
-    heading = tag("p", tag("b", clipped(example.instruction, 500)))
+    chosen = join(f"In the set: {status(refinement, index)}", program_block(example.program))
+    heading = tag("p", tag("b", truncated(example.instruction, 500)))
     return tag("div.vurf-card.vurf-stack", heading, map(merge_columns, shown), chosen)
 
 
 def _function(function: InventedFunction) -> Html:
     calls = "\n".join(list(dict.fromkeys(function.calls))[:_MOST_CALLS])
-    parts = program_block(clipped(calls, 1000)), tag("pre.vurf-code", function.skeleton)
+    parts = program_block(truncated(calls, 1000)), tag("pre.vurf-code", function.skeleton)
     return fold(
         f"{function.name}: {counted(len(function.calls), 'use')}", tag("div.vurf-stack", parts)
     )

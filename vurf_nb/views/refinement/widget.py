@@ -10,27 +10,26 @@ from vurf_nb.api.questions import default_session
 from vurf_nb.errors import VurfError
 from vurf_nb.planning.merging import Merge
 from vurf_nb.planning.refinement import Refinement
-from vurf_nb.support.paths import expand
+from vurf_nb.views.actions import commit
 from vurf_nb.views.code import program_block
 from vurf_nb.views.markup import Html, join, tag
 from vurf_nb.views.refinement import page
 from vurf_nb.views.refinement.columns import column, merge_columns
-from vurf_nb.views.run import scene
-from vurf_nb.views.run.answer import answer_text
+from vurf_nb.views.run import render
 from vurf_nb.views.run.phrases import fold, note_boxes
+from vurf_nb.views.run.sections.answer import answer_text
 from vurf_nb.views.widget import Widget
 
 
 class RefinementWidget(Widget):
     entry = "refinement/widget.js"
-    css = (*scene.CSS, "run/viewer.css", *page.CSS)
+    css = (*render.CSS, "run/viewer.css", *page.CSS)
 
     overview = traitlets.Unicode().tag(sync=True)
     invented = traitlets.Unicode().tag(sync=True)
     example = traitlets.Dict().tag(sync=True)
     videos = traitlets.Unicode().tag(sync=True)
     comparison = traitlets.Unicode().tag(sync=True)
-    saving = traitlets.Dict().tag(sync=True)
 
     def __init__(
         self, refinement: Refinement, videos: str, open_videos: Callable[[str], list[Any]]
@@ -43,19 +42,21 @@ class RefinementWidget(Widget):
         self._index, self._round, self.comparison = index, round, ""
         self._draw()
 
-    def act_accept(self) -> None:
-        if self._merge.problem:
-            raise VurfError(f"This merge cannot be accepted. {self._merge.problem}")
-        self.act_edit(self._merge.merged)
+    def act_judge(self, index: int, round: int, accepted: bool) -> None:
+        self.refinement.judge(index, round, accepted)
+        self._changed()
 
-    def act_reject(self) -> None:
-        self.act_edit(self._merge.original)
+    def act_edit(self, index: int, program: str) -> None:
+        self.refinement.choose(index, program)
+        self._changed()
 
-    def act_edit(self, program: str) -> None:
-        self.refinement.choose(self._index, program)
-        self.saving = {}
-        self._draw()
-        self.update_twin(page.static_refinement(self.refinement))
+    def act_undo_edit(self, index: int) -> None:
+        self.refinement.choices.pop(index, None)
+        self._changed()
+
+    def act_restore(self, index: int) -> None:
+        self.refinement.restore(index)
+        self._changed()
 
     def get_diagnostics(self, program: str) -> list[dict[str, Any]]:
         return [asdict(fault) for fault in self.refinement.check(self._index, program)]
@@ -67,28 +68,23 @@ class RefinementWidget(Widget):
             wanted = "a video" if needed == 1 else f"{needed} videos"
             raise VurfError(f"Name {wanted} to run the programs on: a path or sample:NAME.")
         programs = {"Original": self._merge.original, "Merged": self._merge.merged}
-        if self._status() == "edited":
+        if self._index in self.refinement.choices:
             programs["Edited"] = self.refinement.choices[self._index]
         runs = [column(f"{name} run", _outcome(p, opened[:needed])) for name, p in programs.items()]
+        commit()
         self.videos, self.comparison = videos, tag("div.vurf-columns", runs)
 
-    def act_save(self, path: str, overwrite: bool = False) -> None:
-        if not (path := path.strip()):
-            raise VurfError("Name the file to save the set in.")
-        exists = expand(path).exists() and not overwrite
-        if not exists:
-            self.refinement.save(path, overwrite)
-        self.saving = {"path": path, "exists": exists}
+    def act_save(self, path: str) -> None:
+        self.refinement.save(path, overwrite=True)  # The browser has asked.
 
     @property
     def _merge(self) -> Merge:
         return self.refinement.rounds[self._round].merges[self._index]
 
-    def _status(self) -> str:
-        merge, program = self._merge, self.refinement.examples[self._index].program
-        if self._index not in self.refinement.choices:
-            return "merged" if self._index in self.refinement.changed else "unchanged"
-        return {merge.merged: "accepted", merge.original: "rejected"}.get(program, "edited")
+    def _changed(self) -> None:
+        self._draw()
+        self.update_twin(page.static_refinement(self.refinement))
+        self.refresh_files()
 
     def _draw(self) -> None:
         refinement, chosen = self.refinement, self.refinement.examples[self._index]
@@ -102,8 +98,10 @@ class RefinementWidget(Widget):
             "nextChange": min((i for i in proposed if i > self._index), default=None),
             "instruction": chosen.instruction,
             "columns": merge_columns(self._merge),
-            "acceptable": self._merge.changed,
-            "status": self._status(),
+            "taken": self._round in refinement.taken(self._index) if self._merge.changed else None,
+            "edited": self._index in refinement.choices,
+            "changed": self._index in refinement.changed,
+            "status": page.status(refinement, self._index),
             "program": chosen.program,
             "listing": program_block(chosen.program),
         }
@@ -115,4 +113,4 @@ def _outcome(program: str, videos: list[Any]) -> Html:
     except VurfError as error:  # The other program's run is still worth seeing.
         return tag("div.vurf-error", str(error))
     answer = tag("div.vurf-instruction", answer_text(run))
-    return join(answer, note_boxes(run.all_notes), fold("Steps", scene.static_run(run, True).html))
+    return join(answer, note_boxes(run.all_notes), fold("Steps", render.static_run(run, True).html))

@@ -1,4 +1,4 @@
-"""Which steps use which."""
+"""Dependencies between the steps of a program."""
 
 import re
 from collections.abc import Iterable
@@ -9,7 +9,9 @@ from vurf_nb.language.program import Name, Program, Statement
 def parents(program: Program, index: int) -> list[int]:
     """The earlier statements whose values the one at `index` reads."""
     latest = {line.target: at for at, line in enumerate(program.statements[:index])}
-    return sorted({latest[name] for name in _reads(program.statements[index]) if name in latest})
+    return sorted(
+        {latest[name] for name in names_read(program.statements[index]) if name in latest}
+    )
 
 
 def dependents(program: Program, names: Iterable[str]) -> set[str]:
@@ -17,12 +19,12 @@ def dependents(program: Program, names: Iterable[str]) -> set[str]:
     changed = set(names)
     found: set[str] = set()
     for statement in program.statements:
-        if _reads(statement) & (changed | found):
+        if names_read(statement) & (changed | found):
             found.add(statement.target)
     return found
 
 
-def _reads(statement: Statement) -> set[str]:
+def names_read(statement: Statement) -> set[str]:
     values = statement.arguments.values()
     texts = " ".join(value for value in values if isinstance(value, str))
     named = {value.id for value in values if isinstance(value, Name)}

@@ -1,4 +1,4 @@
-"""Times, counts and long texts, as the run view words them."""
+"""Formatting times, counts, notes and long texts for the run view."""
 
 import re
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
 
-def clipped(text: str, most: int) -> str:
+def truncated(text: str, most: int) -> str:
     """Cut between words, where one ends near enough."""
     return text if len(text) <= most else re.sub(r"\s+\S{0,15}\Z", "", text[:most]) + "…"
 
@@ -36,7 +36,7 @@ def next_work(run: Run) -> str:
 
 
 def note_boxes(notes: Iterable[str]) -> Html:
-    return join(tag("div.vurf-note", clipped(text, 400)) for text in notes)
+    return join(tag("div.vurf-note", truncated(text, 400)) for text in notes)
 
 
 def fold(title: str, *content: object) -> Html:

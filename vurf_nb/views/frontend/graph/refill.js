@@ -1,0 +1,15 @@
+// Putting new markup from Python into an element.
+import { fromPython } from "../dom.js";
+
+/** The same markup is left alone: replacing it would swallow a click, or what the user typed. */
+export function refill(element, markup) {
+  if (element.markup === markup) return;
+  element.markup = markup;
+  element.hidden = !markup;
+  const controls = () => [...element.querySelectorAll("form :is(input, select, button)")];
+  const focused = controls().indexOf(document.activeElement);
+  const wasOpen = element.querySelector("details")?.open;
+  element.replaceChildren(fromPython(markup));
+  if (wasOpen) element.querySelector("details")?.setAttribute("open", "");
+  controls()[focused]?.focus();
+}

@@ -1,0 +1,62 @@
+"""Drawing a step's region or line on the player, with the paths that it measures."""
+
+from typing import Any
+
+import numpy as np
+
+from vurf_nb.media.values.regions import Line, Region
+from vurf_nb.media.values.tracks import Track, Tracks
+from vurf_nb.media.video import Video
+from vurf_nb.modules.space.paths import Part, point_of, runs
+from vurf_nb.runtime.record import Step
+from vurf_nb.views.run.depictions.clips import is_cropped, region_layer
+from vurf_nb.views.run.depictions.depiction import Depiction, subsample
+
+_MAX_PATHS, _MAX_PATH_POINTS = 200, 120
+
+
+def measured_tracks(step: Step) -> Tracks | None:
+    """The tracks in whose clip's frame the step's region or line lies."""
+    given = (value for value in step.arguments.values() if isinstance(value, Tracks))
+    return next((tracks for tracks in given if tracks.video), None)
+
+
+def shape_of(step: Step) -> Region | Line | None:
+    given = (*step.evidence, *step.arguments.values())
+    return next((value for value in given if isinstance(value, Region | Line)), None)
+
+
+def frame_of(video: Video) -> dict[str, Any]:
+    """Where a clip's frame lies in its source, as overlay.js reads it."""
+    region = region_layer(video) if is_cropped(video) else None
+    return {"region": region, "source_size": video.source.size}
+
+
+def geometry(step: Step) -> list[Depiction]:
+    tracks, shape = measured_tracks(step), shape_of(step)
+    if tracks is None or not (shape or step.module in ("INSIDE", "CROSSING", "MOTION")):
+        return []
+    part: Part = "feet" if step.arguments.get("part") == "feet" else "centre"
+
+    def overlay() -> dict[str, Any]:
+        return {
+            "kind": "geometry",
+            "paths": [path for track in tracks for path in _paths(track, part)][:_MAX_PATHS],
+            "points": shape.points if shape else [],
+            "frame": tracks.video and frame_of(tracks.video),
+        }
+
+    return [Depiction(source=tracks.source, overlay=overlay)]
+
+
+def _paths(track: Track, part: Part) -> list[dict[str, Any]]:
+    """One for each spell in view, in source pixels."""
+    points = point_of(track.boxes.astype(float), part).round(1)
+    return [
+        {
+            "id": int(track.id),
+            "span_s": track.times_s[[spell.start, spell.stop - 1]].tolist(),
+            "points": subsample(points[spell].tolist(), _MAX_PATH_POINTS),
+        }
+        for spell in runs(np.isfinite(points[:, 0]))
+    ]

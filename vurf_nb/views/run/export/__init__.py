@@ -1,0 +1,1 @@
+"""What leaves the kernel: pages, saved files, and the choice of what they may hold."""

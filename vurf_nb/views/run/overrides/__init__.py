@@ -1,0 +1,1 @@
+"""A user's own value for a step: how it is written, and the new run that it gives."""

@@ -1,0 +1,123 @@
+"""Copy as cell: writing the `%%vurf` cell that reproduces a run, with the user's changes."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from vurf_nb.errors import VurfError
+from vurf_nb.language.comments import INSTRUCTION, commented
+from vurf_nb.media.values.transcript import Transcript
+from vurf_nb.media.video import Video
+from vurf_nb.modules.speech.transcription import spoken_in
+from vurf_nb.runtime.record import Run
+from vurf_nb.support.options import lettered
+from vurf_nb.views.run.overrides.notation import write_value
+
+
+def _user_namespace() -> dict[str, Any]:
+    from IPython import get_ipython
+
+    return getattr(get_ipython(), "user_ns", {})
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The words of the cell that made a run. All are empty for a run made in Python."""
+
+    videos: Sequence[str] = ()
+    transcript: str | None = None
+    out: str | None = None
+    namespace: dict[str, Any] = field(default_factory=_user_namespace, repr=False)
+    save: str | None = None
+    include_source: bool = False
+
+    def follow(self, old: Run, new: Run) -> None:
+        """Keep the `--out` variable current, unless the user has since put it to other use."""
+        if self.out and self.namespace.get(self.out) is old:
+            self.namespace[self.out] = new
+
+
+def reproducing_cell(run: Run, origin: Origin) -> str:
+    typed: Sequence[str | None] = origin.videos or list(map(_file_of, run.videos))
+    words = [_word(text, video, origin) for text, video in zip(typed, run.videos, strict=True)]
+    if run.inputs.transcript is not None:
+        words += ["--transcript", _transcript_word(run, origin)]
+    if origin.out:
+        words += ["--out", origin.out]
+    if origin.save:
+        words += ["--save", _relative(origin.save)]
+    if origin.include_source:
+        words.append("--include-source")
+    used = {step.name: step.value for step in run.steps if step.overridden}
+    for name, given in run.overrides.items():
+        value = write_value(used.get(name, given))
+        value = value or "$" + _variable(partial(_is, value=given), type(given).__name__, origin)
+        words += ["--set", f"{name}={value}"]
+    asked = run.plan.instruction if run.plan else ""  # A typed program's is among its comments.
+    question = [INSTRUCTION + line for line in asked.splitlines()]
+    options = [lettered([" ".join(option.split()) for option in run.options])] * bool(run.options)
+    line = " ".join(["%%vurf", *map(_quoted, words)])
+    return "\n".join([line, *question, commented(run.program, run.comments), *options])
+
+
+def _file_of(video: Video) -> str | None:
+    """The sample or the file that gives this very video."""
+    if video.name.startswith("sample:") and video == video.original:
+        return video.name
+    if len(video.files) == 1 and video.files[0].is_file() and video == Video(video.files[0]):
+        return str(video.files[0])
+    return None
+
+
+def _word(typed: str | None, video: Video, origin: Origin) -> str:
+    """A cell is passed on with its notebook, so it holds no absolute path and no URL's token."""
+    if typed and re.match(r"(?!file:)[a-z][\w+.-]+://", typed, re.I):
+        url = urlsplit(typed)
+        if not (url.query or url.fragment or "@" in url.netloc):
+            return typed
+        # The download is the same video, and its name is a hash.
+        typed = _file_of(video)
+    return _relative(typed) if typed else _variable(partial(_is, value=video), "Video", origin)
+
+
+def _transcript_word(run: Run, origin: Origin) -> str:
+    def is_it(held: Any) -> bool:
+        return isinstance(held, Transcript) and spoken_in(held, run.videos) == run.inputs.transcript
+
+    return (
+        _relative(origin.transcript)
+        if origin.transcript
+        else _variable(is_it, "Transcript", origin)
+    )
+
+
+def _relative(word: str) -> str:
+    path = Path(url2pathname(urlsplit(word).path) if word.lower().startswith("file:") else word)
+    if not path.is_absolute():
+        return word
+    if path.is_relative_to(Path.home()) and not path.is_relative_to(Path.cwd()):
+        return str("~" / path.relative_to(Path.home()))
+    return os.path.relpath(path) if path.anchor == Path.cwd().anchor else path.name
+
+
+def _is(held: Any, value: Any) -> bool:
+    return held is value or (isinstance(held, Video) and held == value)
+
+
+def _variable(matches: Callable[[Any], bool], kind: str, origin: Origin) -> str:
+    for name, held in list(origin.namespace.items()):
+        if not name.startswith("_") and matches(held):
+            return name
+    raise VurfError(f"A cell cannot spell this run's {kind}. Put it in a variable, and copy again.")
+
+
+def _quoted(word: str) -> str:
+    if re.fullmatch(r"""[^\s"'#]+""", word):
+        return word
+    return f'"{word}"' if "'" in word else f"'{word}'"

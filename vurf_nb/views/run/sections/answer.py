@@ -1,0 +1,131 @@
+"""The top of the view: the answer, and what it rests on."""
+
+from dataclasses import dataclass
+
+from vurf_nb.media.values.evidence import OptionScores
+from vurf_nb.runtime.record import Run
+from vurf_nb.support.options import letters
+from vurf_nb.views.markup import Html, join, tag
+from vurf_nb.views.run import phrases
+from vurf_nb.views.run.depictions.text import option_table
+from vurf_nb.views.run.layout import RunLayout, StepView, depicted
+from vurf_nb.views.run.sections.pictures import LARGE, Pictures
+
+MAX_NOTES = 12
+_LONGEST_HEADLINE, _LONGEST_ANSWER = 110, 4000
+
+
+@dataclass(frozen=True)
+class Mark:
+    """How an evaluation marked the answer. `option` is the index of the expected one."""
+
+    right: bool
+    expected: str
+    option: int | None = None
+
+
+def answer_section(layout: RunLayout, pictures: Pictures, mark: Mark | None = None) -> Html:
+    run = layout.run
+    return tag(
+        "div.vurf-stack.vurf-answer",
+        tag("div", question(run.instruction), _failure(layout) if run.error else _outcome(run)),
+        mark and _verdict(mark),
+        _notes(run),
+        tag(
+            "div.vurf-grounds",
+            _options(layout, mark),
+            [_evidence(view, layout, pictures) for view in layout.evidence_steps],
+        ),
+        role="group",
+        aria_label="Answer",
+    )
+
+
+def question(instruction: str | None) -> Html:
+    return tag("div.vurf-question", phrases.truncated(instruction, 1000)) if instruction else Html()
+
+
+def answer_text(run: Run) -> str:
+    result = depicted(run.answer).summary
+    if run.choice is None:
+        return phrases.truncated(result, _LONGEST_ANSWER) or "(empty)"
+    option = run.options[run.choice]
+    computed = "" if result == option else f" (the result is {result})"
+    return phrases.truncated(
+        f"{letters(run.options)[run.choice]}. {option}{computed}", _LONGEST_ANSWER
+    )
+
+
+def _failure(layout: RunLayout) -> Html:
+    """A step's error is on its card. It is repeated here only if players come between."""
+    failed = next((view for view in layout.steps if view.step.error), None)
+    if failed and not layout.is_wide:
+        cause = tag("div.vurf-muted", f"Step {failed.index + 1} failed.")
+    else:
+        cause = tag("div.vurf-error", str(layout.run.error)[:2000])
+    return join(tag("div.vurf-headline", "No answer"), cause)
+
+
+def _verdict(mark: Mark) -> Html:
+    if mark.right:
+        return tag("div.vurf-note.is-good", "✓ Right.")
+    return tag("div.vurf-error", f"✗ Wrong. Expected: {phrases.truncated(mark.expected, 300)}")
+
+
+def _notes(run: Run) -> Html:
+    findings = {f"{step.name}: {text}": text for step in run.steps for text in step.findings}
+    notes = run.all_notes[:MAX_NOTES]
+    return join(
+        (tag("div.vurf-finding", findings[text]) for text in notes if text in findings),
+        phrases.note_boxes(text for text in notes if text not in findings),
+    )
+
+
+def _outcome(run: Run) -> Html:
+    text = answer_text(run)
+    size = "vurf-headline" if len(text) <= _LONGEST_HEADLINE else "vurf-prose"
+    unanswered = bool(run.options) and run.choice is None
+    return tag(
+        "div.vurf-row",
+        tag(f"div.{size}", tag("b", text), aria_live="polite"),
+        unanswered and tag("span.vurf-badge.is-warn", "none of the options"),
+        [tag("span.vurf-badge.is-warn", f"{name} set by you") for name in run.overrides],
+    )
+
+
+def _options(layout: RunLayout, mark: Mark | None) -> Html:
+    run = layout.run
+    if not run.options:
+        return Html()
+    scores = answer_scores(layout)
+    probabilities = scores.probabilities if scores else ()
+    return option_table(run.options, run.choice, probabilities, mark.option if mark else None)
+
+
+def answer_scores(layout: RunLayout) -> OptionScores | None:
+    evidence = layout.answering.step.evidence if layout.answering else ()
+    scores = [item for item in evidence if isinstance(item, OptionScores)]
+    return next((s for s in reversed(scores) if s.options == layout.run.options), None)
+
+
+def _evidence(view: StepView, layout: RunLayout, pictures: Pictures) -> Html:
+    shown = view.with_thumbnails or next(shown for shown in view.on_timeline if shown.span_s)
+    assert view.footage  # Or nothing would be on a timeline.
+    where = f" in {view.footage.title}" if len(layout.footage) > 1 else ""
+    return tag(
+        "div.vurf-evidence",
+        tag(
+            "div.vurf-row",
+            view.span_s and _play_button(*view.span_s),
+            " ",
+            tag("span.vurf-muted", shown.caption + where),
+        ),
+        pictures.strip(view.footage.video, shown, LARGE),
+        data_of=view.index,
+    )
+
+
+def _play_button(start_s: float, end_s: float) -> Html:
+    """Plain text until viewer.js makes a button of it."""
+    ends = f"{start_s:.3f} {end_s:.3f}"
+    return tag("span.vurf-span", phrases.span(start_s, end_s), data_play=ends)
