@@ -78,15 +78,32 @@ def test_cache_is_shown_and_cleared(vurf):
         (["ask", "Who?", "gone.mp4"], "gone.mp4"),
         (["ask", "A=TRAK(video=VIDEO)", "rgb.mp4"], "Did you mean TRACK"),
         (["ask", "Who?", "rgb.mp4", "--setting", "vqa_frame=1"], "Did you mean vqa_frames"),
-        (["ask", "Who?", "rgb.mp4", "--option", "one"], "twice or more"),
         (["eval", "gone.csv"], "Cannot read the question set"),
-        (["eval", "gone.csv", "--limit", "few"], "--limit needs a number"),
     ],
 )
 def test_a_mistake_gets_a_message_and_a_status(vurf, arguments, message):
     status, printed, errors = vurf(*arguments)
     assert (status, printed) == (1, "")
     assert message in errors
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["ask", "Who?", "rgb.mp4", "--option", "one"], "twice or more"),
+        (["ask", "Who?", "rgb.mp4", "--static"], "no flag --static"),
+        (["eval", "gone.csv", "--limit", "few"], "--limit: needs a number"),
+    ],
+)
+def test_bad_usage_has_its_own_status(vurf, arguments, message):
+    status, printed, errors = vurf(*arguments)
+    assert (status, printed) == (2, "")
+    assert message in errors and f"Usage: vurf {arguments[0]}" in errors
+
+
+def test_answer_options_arrive_as_typed(vurf):
+    flags = "--option", "- 5", "--json", "rgb.mp4", "--option", "A. Smith"
+    assert json.loads(vurf("ask", "Who?", *flags)[1])["answer"] == "A. Smith"
 
 
 def test_the_installed_command_names_an_unreachable_server_in_one_line(clips):  # noqa: F811

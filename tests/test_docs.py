@@ -10,12 +10,11 @@ import pytest
 
 import vurf_nb as vurf
 from tests.fakes import ScriptedChat
+from vurf_nb import commands
 from vurf_nb.language.parser import looks_like_program
-from vurf_nb.magics import ask, evaluate, graph, refine
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-MAGICS = {"%%vurf": ask, "%vurf_graph": graph, "%vurf_eval": evaluate, "%vurf_refine": refine}
 NEEDS_A_CLUSTER = "from distributed import"
 
 
@@ -49,7 +48,9 @@ def test_links_lead_somewhere(page):
 def test_cells_use_real_flags_and_sound_programs(page):
     for block in blocks(page):
         for magic, line in re.findall(r"^(%%vurf|%vurf_(?:graph|eval|refine)) (.*)", block, re.M):
-            assert set(re.findall(r"--[\w-]+", line)) <= {f.name for f in MAGICS[magic].FLAGS}
+            assert set(re.findall(r"--[\w-]+", line)) <= {
+                o.name for o in commands.load(magic).options
+            }
         for body in re.findall(r"^%%vurf .*\n((?:.+\n)+)", block, re.M):
             if looks_like_program(body):
                 assert vurf.check(body, videos=2 if "VIDEO2" in body else 1) == []
@@ -68,9 +69,14 @@ def users_folder(tmp_path, monkeypatch):
     Path("qa.jsonl").write_text(json.dumps(question | {"answer": 0}))
     Path("videos").symlink_to("clips")
     program = 'ANSWER=VQA(video=VIDEO,question="Who?")'
-    planner = ScriptedChat(
-        lambda messages: program if len(messages) > 1 else "A=LOOK_CLOSELY(video=VIDEO)"
-    )
+
+    def write(messages):
+        if len(messages) == 1:
+            return "A=LOOK_CLOSELY(video=VIDEO)"
+        counts = messages[-1].text.startswith("How many")
+        return 'T=TRACK(video=VIDEO,query="people")\nANSWER=COUNT(track=T)' if counts else program
+
+    planner = ScriptedChat(write)
     models = {"planner": planner, "vlm": ScriptedChat("A")}
     monkeypatch.setattr(vurf.default_session(), "arguments", models)
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.growth import LONG, assert_linear
 from vurf_nb.errors import DataFileError
-from vurf_nb.models.backends.openai_errors import error_text
+from vurf_nb.models.backends.openai.errors import error_text
 from vurf_nb.models.chat import Reply
 from vurf_nb.planning.examples import load_examples
 from vurf_nb.planning.replies import program_in

@@ -3,6 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import grimp
+import networkx as nx
 import pytest
 
 import vurf_nb as vurf
@@ -32,6 +34,13 @@ def test_every_exported_name_exists():
 
 def test_loading_the_extension_imports_nothing_heavy():
     assert python("-c", LOAD_EXTENSION).strip() == "[]"
+
+
+def test_no_files_import_each_other_in_a_circle():
+    imports = grimp.build_graph("vurf_nb", cache_dir=None)
+    graph = nx.DiGraph({m: imports.find_modules_directly_imported_by(m) for m in imports.modules})
+    assert graph.number_of_edges() > 1000
+    assert [group for group in nx.strongly_connected_components(graph) if len(group) > 1] == []
 
 
 @pytest.mark.models

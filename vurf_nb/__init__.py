@@ -10,19 +10,23 @@ __version__ = "0.1.0"
 _EXPORTS = {
     "api.graphs": ["QuestionGraph"],
     "api.questions": ["ask", "check", "configure", "default_session", "load_run", "plan", "run"],
+    "collection.each.rows": ["Rows"],
+    "collection.each.runner": ["ask_each"],
+    "collection.search.hits": ["Hit", "Hits"],
+    "collection.search.runner": ["search"],
     "errors": ["VurfError", "VurfWarning"],
     "evaluation.methods": ["Method"],
     "evaluation.refining": ["refine"],
-    "evaluation.report": ["Report", "load_report"],
+    "evaluation.report.report": ["Report", "load_report"],
     "evaluation.runner": ["evaluate"],
     "graph.record": ["GraphRun"],
     "language.diagnostics": ["Diagnostic"],
     "language.signature": ["Range"],
     "magics": ["load_ipython_extension"],
-    "media.interval": ["Interval"],
-    "media.poses": ["Poses"],
-    "media.tracks": ["Track", "Tracks"],
-    "media.transcript": ["Transcript"],
+    "media.values.interval": ["Interval"],
+    "media.values.poses": ["Poses"],
+    "media.values.tracks": ["Track", "Tracks"],
+    "media.values.transcript": ["Transcript"],
     "media.video": ["Video"],
     "models.chat": ["LanguageModel", "Message", "Reply", "VisionLanguageModel"],
     "models.detector": ["Detection", "Detector"],
@@ -34,7 +38,8 @@ _EXPORTS = {
     "runtime.registry": ["module"],
     "session": ["Session"],
     "support.events": ["note"],
-    "views.showing": ["export_html", "show"],
+    "views.run.show": ["export_html"],
+    "views.showing": ["show"],
 }
 _HOMES = {name: home for home, names in _EXPORTS.items() for name in names}
 __all__ = sorted(_HOMES)
@@ -51,4 +56,4 @@ def __dir__() -> list[str]:
 
 
 if "IPython" in sys.modules:  # Results display richly in a notebook even without %load_ext.
-    import_module(f"{__name__}.views.formatters").register()
+    import_module(f"{__name__}.views.showing").register_formatters()

@@ -1,33 +1,44 @@
-"""The one place that joins settings, planning and running."""
+"""A session: the settings under which instructions are planned and programs are run."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import vurf_nb.modules  # noqa: F401 - registers the built-in modules
 from vurf_nb.errors import ModelError, VurfError
 from vurf_nb.language import checker
+from vurf_nb.language.comments import read_comments
 from vurf_nb.language.diagnostics import Diagnostic
 from vurf_nb.language.program import Program
+from vurf_nb.media.sources.listing import list_videos, stands_for_several
 from vurf_nb.media.subtitles import read_transcript
-from vurf_nb.media.transcript import Transcript
+from vurf_nb.media.values.transcript import Transcript
 from vurf_nb.media.video import Video
 from vurf_nb.models.chat import LanguageModel, model_name
 from vurf_nb.models.roles import ROLES, model_for
-from vurf_nb.modules.choosing import choose_option
+from vurf_nb.modules.answering.choosing import choose_option
+from vurf_nb.modules.gathering import USE_EACH
+from vurf_nb.modules.speech.transcription import spoken_in
 from vurf_nb.planning import planner
+from vurf_nb.planning.examples import example_file
+from vurf_nb.planning.many_videos import drops_videos, plan_for_all
 from vurf_nb.runtime.inputs import Inputs, input_types
 from vurf_nb.runtime.interpreter import execute
+from vurf_nb.runtime.overrides import overridden_step
 from vurf_nb.runtime.record import Plan, Run, RunUpdated, Step, StepError
 from vurf_nb.runtime.registry import modules, signatures
-from vurf_nb.settings import Settings, activate, resolve
+from vurf_nb.settings import Settings, activate, changed, config_file, derived, resolve
 from vurf_nb.support.events import collect_notes, emit
 from vurf_nb.support.options import checked_options, split_options
+from vurf_nb.support.paths import expand
 from vurf_nb.support.store import fresh_results
 
 TranscriptSource = str | Path | Transcript | None
+
+_MOST_VIDEOS = 99
 
 
 class Session:
@@ -38,6 +49,7 @@ class Session:
 
     def __init__(self, **settings: Any) -> None:
         self.arguments: dict[str, Any] = {}
+        self._dialects: dict[str, Any] = {}
         self.last_run: Run | None = None
         if settings:
             self.configure(**settings)
@@ -45,22 +57,23 @@ class Session:
     @property
     def settings(self) -> Settings:
         """Read anew each time, so that a change takes effect at the next call."""
-        return resolve(**self.arguments)
+        return replace(resolve(**self.arguments), dialects=self._dialects)
 
     def configure(self, **settings: Any) -> None:
         """Change settings. None gives one back to the layers below."""
-        resolve(**self.arguments | settings)
-        self.arguments |= settings
+        self.arguments = changed(self.arguments, settings)
 
     def derive(self, **settings: Any) -> "Session":
         """A new session that differs in these settings."""
-        return Session(**self.arguments | settings)
+        session = Session()
+        session.arguments, session._dialects = derived(self.arguments, settings), self._dialects
+        return session
 
     @contextmanager
     def active(self, *, cache: bool = True, **changes: Any) -> Iterator[Settings]:
         """Put this session's settings in force, for code that reads `settings.current()`."""
         given = {name: value for name, value in changes.items() if value is not None}
-        settings = resolve(**self.arguments | given)
+        settings = (self.derive(**given) if given else self).settings
         with activate(settings), fresh_results(not cache):
             yield settings
 
@@ -91,8 +104,7 @@ class Session:
         instruction, listed = _question(instruction)
         inputs = input_types(_count(videos), bool(options or listed), bool(transcript))
         with self.active(cache=cache, examples=examples) as settings:
-            model = model_for(LanguageModel, settings)
-            return planner.plan(instruction, inputs, model, settings, refine=refine)
+            return _plan(instruction, inputs, settings, refine)
 
     def ask(
         self,
@@ -108,18 +120,20 @@ class Session:
         """Plan a program for `instruction` and run it. A step that fails gets one repair."""
         instruction, listed = _question(instruction)
         with self.active(cache=cache, examples=examples) as settings, collect_notes() as notes:
-            inputs = _inputs(videos, listed if options is None else options, transcript)
-            model = model_for(LanguageModel, settings)
-            plan = planner.plan(instruction, inputs.types(), model, settings, refine=refine)
+            options = listed if options is None else options
+            files = [example_file(settings.examples), config_file(**self.arguments)]
+            inputs = _inputs(videos, options, transcript, files)
+            plan = _plan(instruction, inputs.types(), settings, refine)
             run = Run(plan.program, inputs, plan, notes=notes, overrides=dict(overrides or {}))
             try:
                 return self._execute(run, settings)
             except StepError as failure:
-                # Another program would not mend a model that is down, nor the user's own value.
-                if isinstance(failure.__cause__, ModelError) or overrides:
+                # Another program would not fix a model that is down, nor the user's own value.
+                if isinstance(failure.__cause__, ModelError) or overrides or _gathers(plan):
                     raise
+                model = model_for(LanguageModel, settings)
                 repaired = planner.repair(plan, run.steps[-1], inputs.types(), model, settings)
-                if repaired is None:
+                if repaired is None or drops_videos(plan, repaired, inputs.types(), signatures()):
                     raise
             retry = Run(repaired.program, inputs, repaired, notes=notes)
             return self._execute(retry, settings, earlier=run.steps)
@@ -135,9 +149,10 @@ class Session:
     ) -> Run:
         """Check `program` and run it. `overrides` gives steps, by name, values of your own."""
         with self.active(cache=cache) as settings, collect_notes() as notes:
-            inputs = _inputs(videos, options, transcript)
+            inputs = _inputs(videos, options, transcript, [config_file(**self.arguments)])
             checked = checker.compile_program(str(program), signatures(), inputs.types())
             run = Run(checked, inputs, notes=notes, overrides=dict(overrides or {}))
+            run.comments = read_comments(str(program))
             return self._execute(run, settings)
 
     def rerun(
@@ -151,10 +166,13 @@ class Session:
         checked = checker.compile_program(text, signatures(), run.inputs.types())
         if overrides is None:
             kept = {line.target for line in checked.statements if line in run.program.statements}
-            overrides = {name: value for name, value in run.overrides.items() if name in kept}
+            overrides = {
+                k: value for k, value in run.overrides.items() if overridden_step(k) in kept
+            }
         with self.active() as settings, collect_notes() as notes:
             plan = run.plan and replace(run.plan, seconds=0.0, cached=True)
             again = Run(checked, run.inputs, plan, notes=notes, overrides=dict(overrides))
+            again.comments = run.comments if program is None else read_comments(text)
             return self._execute(again, settings, earlier=run.steps)
 
     def _execute(self, run: Run, settings: Settings, earlier: Iterable[Step] = ()) -> Run:
@@ -169,8 +187,30 @@ class Session:
             )
             raise
         finally:
+            run.protect_inputs()
             emit(RunUpdated(run, finished=True))
         return run
+
+
+def _plan(instruction: str, inputs: Mapping[str, type], settings: Settings, refine: bool) -> Plan:
+    model = model_for(LanguageModel, settings)
+    write = partial(planner.plan, model=model, settings=settings, refine=refine)
+    return plan_for_all(instruction, inputs, write, signatures())
+
+
+def _gathers(plan: Plan) -> bool:
+    """The planner wrote such a program for one video, and could not repair it as a whole."""
+    return plan.program.statements[-1].module == "GATHER"
+
+
+def _listed(videos: Sequence[Any]) -> list[Any]:
+    """With each folder of videos, glob and list replaced by its videos."""
+    listed: list[Any] = []
+    for given in videos:
+        listed += [v.source for v in list_videos(given)] if stands_for_several(given) else [given]
+    if len(listed) > _MOST_VIDEOS:
+        raise VurfError(f"One run takes {_MOST_VIDEOS} videos, not {len(listed)}. {USE_EACH}")
+    return listed
 
 
 def _question(instruction: str) -> tuple[str, list[str]]:
@@ -180,20 +220,26 @@ def _question(instruction: str) -> tuple[str, list[str]]:
 
 
 def _count(videos: int) -> int:
-    if not isinstance(videos, int) or not 0 < videos < 100:
+    if not isinstance(videos, int) or not 0 < videos <= _MOST_VIDEOS:
         raise VurfError(f"videos is how many videos there are, from 1 to 99, not {videos!r}.")
     return videos
 
 
 def _inputs(
-    videos: Sequence[Any], options: Sequence[str] | None, transcript: TranscriptSource
+    videos: Sequence[Any],
+    options: Sequence[str] | None,
+    transcript: TranscriptSource,
+    files: list[Path | None],
 ) -> Inputs:
     if not videos:
         raise VurfError("Give at least one video: a path, a URL, a folder or sample:NAME.")
     if isinstance(transcript, str | Path):
-        transcript = read_transcript(transcript)
-    opened = tuple(video if isinstance(video, Video) else Video(video) for video in videos)
-    return Inputs(opened, checked_options(options), transcript)
+        files, transcript = [*files, expand(transcript)], read_transcript(transcript)
+    opened = tuple(video if isinstance(video, Video) else Video(video) for video in _listed(videos))
+    if isinstance(transcript, Transcript):  # Cut here, other words reach no prompt and no file.
+        transcript = spoken_in(transcript, opened)
+    other_files = tuple(str(file.resolve()) for file in files if file)
+    return Inputs(opened, checked_options(options), transcript, other_files)
 
 
 def _models_used(run: Run, settings: Settings) -> dict[str, str]:

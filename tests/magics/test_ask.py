@@ -7,7 +7,7 @@ from tests.fakes import ScriptedChat
 from tests.magics.shell import shell  # noqa: F401
 from tests.views import world
 from vurf_nb.settings import notebook_layer
-from vurf_nb.views.run.cell import Origin, reproducing_cell
+from vurf_nb.views.run.overrides.cell import Origin, reproducing_cell
 
 
 @pytest.fixture
@@ -91,14 +91,14 @@ def test_a_variable_stands_for_a_video(cell, word):
         ("%%vurf clip.mp4", "Write an instruction"),
         ("%%vurf clip.mp4\n  \n", "Write an instruction"),
         ("%%vurf clip.mp4 --plan_only\nWhat?", "Did you mean --plan-only?\nUsage: %%vurf"),
-        ("%%vurf clip.mp4 --out\nWhat?", "--out needs a value"),
+        ("%%vurf clip.mp4 --out\nWhat?", "--out: expected one argument"),
         ("%%vurf clip.mp4 --out a.b\nWhat?", "variable's name"),
         ("%%vurf clips.mp4\nWhat?", "Did you mean clip.mp4?"),
         ("%%vurf nothing\nWhat?", "nor a Python variable"),
         ('%%vurf "my clip.mp4\nWhat?', "is not closed"),
-        ("%%vurf clip.mp4 --save a.txt\nWhat?", "End the name in .mp4"),
+        ("%%vurf clip.mp4 --save a.doc\nWhat?", "End the name in .mp4"),
         ("%%vurf clip.mp4 --transcript no.srt\nWhat?", "no.srt"),
-        ("%%vurf clip.mp4 --refine\nA=SQUARES(video=VIDEO)", "this cell is a program"),
+        ("%%vurf clip.mp4 --refine\nA=SQUARES(video=VIDEO)", "this is a program"),
         ("%%vurf clip.mp4\n\nA=TRIM(video=VIDEO,end=1)\nB=TRAK(video=A)", "Line 3"),
         ("%%vurf clip.mp4\nN=COUNT(track=VIDEO)", "Line 1"),
         ('%%vurf clip.mp4\nN=EVAL(expr="9**9**9")', "Line 1"),
@@ -162,9 +162,9 @@ def test_a_save_that_is_refused_loses_nothing(cell, tmp_path):
     other = world.write_clip("other.mp4", rotated=True)
     before = other.read_bytes()
     source = "%%vurf clip.mp4 other.mp4 --out r --save other.mp4\nA=TRIM(video=VIDEO1,end=0.5)"
-    assert "one of this run's videos" in cell(source, fails=True)
+    assert "is a source of what is being saved" in cell(source, fails=True)
     assert other.read_bytes() == before
-    assert cell.shell.user_ns["r"].answer.duration == 3
+    assert "r" not in cell.shell.user_ns
     assert "is no clip" in cell(f"%%vurf clip.mp4 --save n.mp4\n{world.COUNTING}", fails=True)
     assert not (tmp_path / "n.mp4").exists()
 
@@ -191,6 +191,33 @@ def test_the_copied_cell_gives_the_mended_run_again(cell, text):
     again = cell(reproducing_cell(run, Origin(out="r")))
     assert [str(step.value) for step in again.steps] == [str(step.value) for step in run.steps]
     assert (again["ANSWER"], again["SPAN"], again.choice) == (text, run["SPAN"], 1)
+
+
+def test_a_name_with_spaces_works_unquoted_or_is_told_to_be_quoted(cell):
+    world.write_clip("my clip.mp4")
+    run = cell(f"%%vurf my clip.mp4 --out r\n{world.COUNTING}")
+    assert [video.name for video in run.videos] == ["my clip.mp4"]
+    for line in ("my clop.mp4", "clip.mp4 --save my result.json"):
+        assert "put it in quotes" in cell(f"%%vurf {line}\n{world.COUNTING}", fails=True)
+
+
+def test_the_source_of_an_edit_is_shown_only_when_asked_for(cell):
+    def pictures(flag):
+        cell(f"%%vurf clip.mp4 {flag}\nA=TRIM(video=VIDEO,end=0.5)\nB=TRIM(video=A,end=0.5)")
+        return cell.shell.shown[-1]["text/html"].count("data:image")
+
+    assert pictures("--include-source") > pictures("")
+
+
+def test_a_selection_that_fails_shows_no_footage(cell):
+    cell(f"%%vurf clip.mp4 --set SQUARES=drop:9\n{world.COUNTING}", fails=True)
+    assert not cell.shell.shown
+
+
+def test_an_error_leaves_no_folder_in_the_notebook(cell, tmp_path):
+    cell.shell.push({"path": tmp_path / "gone.mp4"})
+    printed = cell(f"%%vurf path\n{world.COUNTING}", fails=True)
+    assert "gone.mp4" in printed and str(tmp_path) not in printed
 
 
 def test_help_needs_no_body(cell, capsys):

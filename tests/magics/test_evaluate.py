@@ -47,7 +47,7 @@ def test_an_interrupt_shows_and_keeps_what_was_finished(magic):
     [
         ("", "Usage:"),
         ("a --client nobody", "no variable nobody"),
-        ("a --experiment x", "cannot be x"),
+        ("a --experiment x", "invalid choice: .x."),
     ],
 )
 def test_usage_errors(magic, line, message):

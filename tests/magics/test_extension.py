@@ -71,7 +71,7 @@ def test_config_lists_the_settings_but_never_a_key(shell, capsys):
         ('%%vurf "my clips/a', ['%%vurf "my clips/a b.mp4"']),
         ("%%vurf he", ["%%vurf held"]),
         ("%%vurf sample:pa", ["%%vurf sample:park"]),
-        ("x = 1\n%vurf_cache --c", ["x = 1\n%vurf_cache --clear"]),
+        ("x = 1\n%vurf_cache --clear-", ["x = 1\n%vurf_cache --clear-index"]),
         ("%%vurf a\nX=trim_a", ["%%vurf a\nX=TRIM_AFTER("]),
         ("%%vurf a\nX=SQU", ["%%vurf a\nX=SQUARES("]),
         ('%%vurf a\nX=VQA(question="(a",v', ['%%vurf a\nX=VQA(question="(a",video=']),

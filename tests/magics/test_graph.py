@@ -27,7 +27,7 @@ def test_with_no_video_it_draws_the_structure(magic):
     magic.names["driving"] = 5
     page = magic("driving --out drawn")
     assert "Order: 19, 15, 24, 7, 13, 47, 8, 43, 50" in page
-    assert 'src="data:image/png' in page
+    assert 'src="data:image/svg+xml' in page
     assert magic.names["drawn"].context(47) == [(0, 24), (0, 13)]
 
 
@@ -47,7 +47,7 @@ def test_a_scenario_runs_with_its_own_config_and_a_judge(magic, tmp_path):
     write_scenario(tmp_path, {n: [entry(1, "dry")] for n in range(10)})
     (tmp_path / "my config.json").write_text(json.dumps({"NODE": [1], "CONTROL_RATE": 2}))
     notebook_layer.update(planner=ScriptedChat("Yes", "No"))
-    magic("'my config.json' images/Town01_Route3 --gt vqa --judge --out run")
+    magic("'my config.json' images/Town01_Route3 --gt vqa --rate 2 --judge --out run")
     assert [frame.number for frame in magic.names["run"].frames] == [0, 5]
     assert magic.shown[-1]["text/plain"].endswith("1: 0.50 judge, 2 scored")
 
@@ -67,7 +67,7 @@ def test_an_interrupt_shows_and_keeps_the_answers_so_far(magic):
     ("line", "cause"),
     [
         ("", "Usage: %vurf_graph CONFIG"),
-        ("graph video video", "one video or none"),
+        ("graph video video", "video is one word too many"),
         ("graph --rate 2", "--rate needs a video"),
         ("graph video", "--without-gt ask"),
         ("nowhere.json", "no graph config"),

@@ -4,26 +4,27 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from vurf_nb.graph.config import Config, load_config
-from vurf_nb.graph.fields import Qid
+from vurf_nb.graph.config.fields import Qid
+from vurf_nb.graph.config.loading import GraphConfig, load_config
 from vurf_nb.support.events import collect_notes, note
 
 if TYPE_CHECKING:
-    from vurf_nb.graph.estimate import Estimate
     from vurf_nb.graph.record import GraphRun
+    from vurf_nb.graph.results.folder import ResultsFolder
+    from vurf_nb.graph.run.estimate import CallEstimate
     from vurf_nb.session import Session
 
 
 class QuestionGraph:
     """Questions for each sampled frame of a video. Each sees the answers to those before it."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: GraphConfig) -> None:
         self.config = config
         self.last_run: GraphRun | None = None
 
     @classmethod
     def load(cls, source: str | Path | Mapping[str, Any]) -> "QuestionGraph":
-        """From a path, JSON text, a dict, or a shipped graph's name: "driving" or "room"."""
+        """From a path, JSON text, a dict, or a shipped graph's name, such as "driving"."""
         return cls(load_config(source))
 
     @property
@@ -45,46 +46,54 @@ class QuestionGraph:
         ground_truth: Any = None,
         without_gt: str | None = None,
         out: str | Path | None = None,
+        csv: str | Path | None = None,
         cache: bool = True,
         session: "Session | None" = None,
     ) -> "GraphRun":
         """Ask the questions of a video, a folder of frames or a Bench2Drive-VL scenario.
 
         `rate` is in frames a second, and `start` and `end` are seconds. `ground_truth` is a dict,
-        a DataFrame, a function, a CSV or JSON file, or Bench2Drive-VL's folder. With
+        a DataFrame, a function, a CSV, Excel or JSON file, or Bench2Drive-VL's folder. With
         `without_gt="ask"`, the model answers a `USE_GT` question that has none. `out` is a folder
-        for results in Bench2Drive-VL's layout. If the run is stopped, `last_run` holds its
-        answers so far, and the same call goes on from there.
+        for results in Bench2Drive-VL's layout, and `csv` a file for a table of them; both are
+        checked before the first question. If the run is stopped, `last_run` holds its answers so
+        far, and the same call goes on from there.
         """
-        from vurf_nb.graph.results import results_folder
         from vurf_nb.graph.runner import complete
 
         given = {"rate": rate, "start": start, "end": end, "ground_truth": ground_truth}
         with _session(session).active(cache=cache):
-            run = self._new_run(video, without_gt=without_gt, **given)
-            folder = None if out is None else results_folder(run.job, out)
+            run, folder = self._prepare(video, out, csv, without_gt=without_gt, **given)
             self.last_run = run
             complete(run, folder)
         for text in run.notes[len(self.config.notes) :]:
             note(text)
+        if csv is not None:
+            run.to_csv(csv)
         return run
 
     def estimate(
         self, video: Any, *, cache: bool = True, session: "Session | None" = None, **choices: Any
-    ) -> "Estimate":
+    ) -> "CallEstimate":
         """How many model calls `run` would make with the same arguments. Loads no model."""
-        choices.pop("out", None)
         with _session(session).active(cache=cache):
-            return self._new_run(video, **choices).estimate
+            return self._prepare(video, **choices)[0].estimate
 
-    def _new_run(self, video: Any, **choices: Any) -> "GraphRun":
-        from vurf_nb.graph.job import prepare
+    def _prepare(
+        self, video: Any, out: Any = None, csv: Any = None, **choices: Any
+    ) -> "tuple[GraphRun, ResultsFolder | None]":
+        from vurf_nb.graph.results.folder import ResultsFolder
+        from vurf_nb.graph.results.table import rows_to_keep
+        from vurf_nb.graph.run.setup import prepare
         from vurf_nb.graph.runner import new_run
         from vurf_nb.settings import current
 
         with collect_notes() as notes:
-            job = prepare(self.config, video, current(), **choices)
-        return new_run(job, [*self.config.notes, *notes])
+            setup = prepare(self.config, video, current(), **choices)
+        if csv is not None:
+            rows_to_keep(csv, setup)  # Refuses a file that must not be replaced.
+        run = new_run(setup, [*self.config.notes, *notes])
+        return run, None if out is None else ResultsFolder(out, setup, run.model)
 
     def __repr__(self) -> str:
         return f"QuestionGraph(order={self.order})"

@@ -22,6 +22,6 @@ def default_session() -> Session:
 
 def load_run(path: str | Path) -> Run:
     """Open what `Run.save` wrote. No model loads unless the run is changed and run again."""
-    loaded = read_run(path)
+    loaded: Run = read_run(path)
     loaded.runner = _session.rerun
     return loaded

@@ -1,4 +1,4 @@
-"""The magics. Each is a file with `USAGE`, `FLAGS` and `run`, imported when it is first used."""
+"""The IPython extension: the magics, `%config Vurf` and tab completion."""
 
 from typing import Any
 

@@ -1,18 +1,20 @@
 """Tab completion: flags, paths and variables on a magic's line, and programs in its body."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from IPython.core.completer import SimpleCompletion
 
 import vurf_nb.modules  # noqa: F401 - registers the built-in modules
-from vurf_nb.errors import VurfError
+from vurf_nb.commands import MAGICS, load
+from vurf_nb.commands.command import Option
+from vurf_nb.commands.parser import Parser
+from vurf_nb.commands.words import UsageError, split
 from vurf_nb.language.checker import find_signature
 from vurf_nb.language.program import format_value
 from vurf_nb.language.signature import Signature
-from vurf_nb.magics.arguments import Flag, parse
-from vurf_nb.media.samples import SAMPLES
+from vurf_nb.media.sources.samples import SAMPLES
 from vurf_nb.media.video import Video
 from vurf_nb.runtime.inputs import video_names
 from vurf_nb.runtime.registry import signatures
@@ -26,15 +28,18 @@ _STRING = re.compile(r""""[^"\n]*"|'[^'\n]*'""")
 _OPEN_CALL = re.compile(r"(\w+)\s*\(([^()]*)\Z")
 
 
-def match(context: Any, shell: Any, flags_of: Callable[[str], Sequence[Flag] | None]) -> Any:
+def match(context: Any, shell: Any) -> Any:
     """A result for IPython's matcher API, version 2."""
     lines = context.full_text.split("\n")[: context.cursor_line + 1]
     lines[-1] = lines[-1][: context.cursor_position]
     here, first = _MAGIC_LINE.match(lines[-1]), _MAGIC_LINE.match(f"{lines[0]} ")
-    if here and (flags := flags_of(here[1])) is not None:
+    if here and here[1] in MAGICS:
+        flags = [
+            each for each in Parser(here[1], load(here[1]), "notebook").options if each.is_flag
+        ]
         typed, candidates = _on_line(here[2], flags, shell)
     elif first and first[1] == "%%vurf" and len(lines) > 1:
-        typed, candidates = _in_body("\n".join(lines[1:]), _inputs(first[2], flags_of(first[1])))
+        typed, candidates = _in_body("\n".join(lines[1:]), _inputs(first[2]))
     else:
         return {"completions": []}
     fitting = [
@@ -49,17 +54,17 @@ def match(context: Any, shell: Any, flags_of: Callable[[str], Sequence[Flag] | N
     }
 
 
-def _on_line(line: str, flags: Sequence[Flag], shell: Any) -> Offer:
+def _on_line(line: str, flags: Sequence[Option], shell: Any) -> Offer:
     in_quotes = line.count('"') % 2
     typed = line[line.rindex('"') :] if in_quotes else re.split(r"\s", line)[-1]
     before = line.removesuffix(typed).split()
-    flag = next((flag for flag in flags if flag.value and before[-1:] == [flag.name]), None)
+    flag = next((flag for flag in flags if flag.metavar and before[-1:] == [flag.name]), None)
     if typed.startswith("-"):
         return typed, dict.fromkeys([*(flag.name for flag in flags), "--help"], "keyword")
     if flag and flag.choices:
         return typed, dict.fromkeys(flag.choices, "keyword")
     if flag:
-        return typed, _paths(typed) if flag.value in ("FILE", "FOLDER", "SET") else {}
+        return typed, _paths(typed) if flag.path else {}
     videos = [
         name for name, held in shell.user_ns.items() if isinstance(held, Video) and name[0] != "_"
     ]
@@ -83,12 +88,12 @@ def _quoted(path: str) -> str:
     return path if " " not in path else f'"{path}' if path.endswith("/") else f'"{path}"'
 
 
-def _inputs(line: str, flags: Sequence[Flag] | None) -> list[str]:
+def _inputs(line: str) -> list[str]:
     try:
-        words, given = parse(line, flags or (), "")
-    except VurfError:
+        given = Parser("%%vurf", load("%%vurf"), "notebook").parse(split(line))
+    except UsageError:
         return video_names(1)
-    return video_names(len(words) or 1) + ["TRANSCRIPT"] * bool(given["transcript"])
+    return video_names(len(given.videos) or 1) + ["TRANSCRIPT"] * bool(given.transcript)
 
 
 def _in_body(body: str, inputs: list[str]) -> Offer:

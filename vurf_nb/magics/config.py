@@ -6,8 +6,7 @@ from typing import Any
 from traitlets import TraitType
 from traitlets.config import Config, Configurable
 
-from vurf_nb.errors import SettingsError
-from vurf_nb.settings import Settings, notebook_layer, resolve
+from vurf_nb.settings import Settings, change_notebook_layer, notebook_layer, resolve
 
 _SECRETS = {field.name for field in fields(Settings) if field.metadata.get("secret")}
 
@@ -22,7 +21,7 @@ class _Setting(TraitType[Any, Any]):
         return "(hidden)" if value and self.name in _SECRETS else value
 
     def set(self, obj: Any, value: Any) -> None:
-        _change({str(self.name): value})
+        change_notebook_layer({str(self.name): value})
 
 
 class _Settings(Configurable):
@@ -31,22 +30,8 @@ class _Settings(Configurable):
         self.update_config(config)
 
     def update_config(self, config: Config) -> None:
-        _change(dict(config.get("Vurf", {})))
-
-
-def _change(values: dict[str, Any]) -> None:
-    """Nothing changes unless all is valid. None gives a setting back to the layers below."""
-    if not values:
-        return
-    before = dict(notebook_layer)
-    for name, value in values.items():
-        notebook_layer.pop(name, None) if value is None else notebook_layer.update({name: value})
-    try:
-        resolve()
-    except SettingsError:
-        notebook_layer.clear()
-        notebook_layer.update(before)
-        raise
+        if changes := dict(config.get("Vurf", {})):
+            change_notebook_layer(changes)
 
 
 def _trait(default: Any, help: str) -> _Setting:

@@ -1,83 +1,70 @@
-"""Registering the magics without importing them."""
+"""The notebook's front end to `vurf_nb.commands`. It imports a command when that is first used."""
 
 import re
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from importlib import import_module
-from types import ModuleType
+from collections.abc import Callable
 from typing import Any
 
 from IPython.core.magic import no_var_expand
 
-from vurf_nb.magics.arguments import Flag, help_text, split
+from vurf_nb import commands
+from vurf_nb.commands.words import split
+from vurf_nb.errors import VurfError
 from vurf_nb.magics.config import Vurf
-from vurf_nb.support.events import collect_notes
-from vurf_nb.views import formatters
-
-FILES = {
-    "%%vurf": "ask",
-    "%vurf_cache": "cache",
-    "%vurf_eval": "evaluate",
-    "%vurf_graph": "graph",
-    "%vurf_modules": "modules",
-    "%vurf_refine": "refine",
-}
+from vurf_nb.support.redaction import redacted
+from vurf_nb.views.showing import register_formatters
 
 
 def register(shell: Any) -> None:
-    for name in FILES:
+    for name in commands.MAGICS:
         kind = "cell" if name.startswith("%%") else "line"
         shell.register_magic_function(_magic(name, shell), kind, name.lstrip("%"))
     if _allow_empty_body not in shell.input_transformers_cleanup:  # Not again on %reload_ext.
         shell.input_transformers_cleanup.append(_allow_empty_body)
         shell.Completer.custom_matchers.append(_matcher(shell))
         shell.configurables.append(Vurf(shell.config))
-        formatters.register()
-
-
-def implementation(name: str) -> ModuleType:
-    return import_module(f"vurf_nb.magics.{FILES[name]}")
+        register_formatters()
 
 
 def _magic(name: str, shell: Any) -> Callable[..., Any]:
-    def manual() -> str:
-        return help_text(implementation(name).USAGE, implementation(name).FLAGS)
+    def parser() -> Any:
+        from vurf_nb.commands.parser import Parser
+
+        return Parser(name, commands.load(name), "notebook")
 
     @no_var_expand
-    def magic(line: str, *body: str) -> Any:
-        if {"--help", "-h"} & set(split(line)):
-            return print(manual())
+    def magic(line: str, body: str = "") -> None:
+        if {"--help", "-h"} & set(words := split(line)):
+            return print(parser().format_help())
         try:
-            return _run(name, line, shell, *body)
+            return _run(parser(), words, body, shell.user_ns)
         except KeyboardInterrupt:
             raise _Interrupted from None
+        except VurfError as error:
+            if (public := redacted(str(error))) != str(error):  # The notebook will store it.
+                error.args = (public,)
+            raise
 
-    vars(magic)["getdoc"] = manual  # What `?` shows.
+    vars(magic)["getdoc"] = lambda: parser().format_help()  # What `?` shows.
     return magic
 
 
-def _run(name: str, *arguments: Any) -> Any:
+def _run(parser: Any, words: list[str], body: str, variables: dict[str, Any]) -> None:
     from vurf_nb.api.questions import default_session
+    from vurf_nb.views.progress import live_output
 
-    with default_session().active(), _warnings_as_notes():
-        return implementation(name).run(*arguments)
+    with parser.reading(words, variables) as arguments:
+        arguments.instruction = body
+        with parser.command(arguments, default_session(), variables).checked() as command:
+            result = command.show()
+            with live_output():
+                saved = command.save(result)
+            for name in saved:
+                print(f"Saved {name}")
 
 
 class _Interrupted(KeyboardInterrupt):
     def _render_traceback_(self) -> list[str]:
         return ["Interrupted. Run the cell again to go on from what is cached."]
-
-
-@contextmanager
-def _warnings_as_notes() -> Iterator[None]:
-    """A note that no result carries is printed plainly, without a warning's file and line."""
-    with collect_notes() as notes:
-        try:
-            yield
-        finally:
-            for text in notes:
-                print(f"Note: {text}", file=sys.stderr)
 
 
 def _matcher(shell: Any) -> Callable[[Any], Any]:
@@ -86,14 +73,10 @@ def _matcher(shell: Any) -> Callable[[Any], Any]:
             return {"completions": []}
         from vurf_nb.magics.completion import match
 
-        return match(context, shell, _flags_of)
+        return match(context, shell)
 
     vars(vurf_matcher).update(matcher_api_version=2, matcher_priority=1)
     return vurf_matcher
-
-
-def _flags_of(name: str) -> Sequence[Flag] | None:
-    return implementation(name).FLAGS if name in FILES else None
 
 
 def _allow_empty_body(lines: list[str]) -> list[str]:

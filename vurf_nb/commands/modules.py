@@ -1,34 +1,32 @@
-"""`%vurf_modules`: what a program can call."""
-
-from typing import Any
+"""`%vurf_modules`: list the modules that a program can call."""
 
 import vurf_nb.modules  # noqa: F401 - registers the built-in modules
+from vurf_nb.commands.command import Command, Option
+from vurf_nb.commands.words import UsageError
 from vurf_nb.language.checker import find_signature
 from vurf_nb.language.signature import Signature, describe
-from vurf_nb.magics.arguments import Flag, UsageError, parse
 from vurf_nb.runtime.registry import modules, signatures
 from vurf_nb.support.wording import suggest
 from vurf_nb.views.code import highlighted
 from vurf_nb.views.display import Static, present
 from vurf_nb.views.markup import Html, tag
 
-USAGE = """\
-%vurf_modules [MODULE ...]
 
-Lists the modules that programs can call, your own among them. Name some to read all about them.
+class Modules(Command):
+    """List the modules that programs can call, your own among them."""
 
-    %vurf_modules TRIM GROUND
-"""
+    examples = "    %vurf_modules TRIM GROUND"
+    options = (Option("names", "A module to describe in full.", "MODULE", repeats=True),)
 
-FLAGS: list[Flag] = []
+    def run(self) -> Static:
+        names = self.arguments.names
+        shown = [_named(name) for name in names or sorted(signatures())]
+        texts = [(signature, _about(signature, in_full=bool(names))) for signature in shown]
+        plain = "\n".join(f"{describe(signature)}\n    {text}" for signature, text in texts)
+        return Static(tag("div.vurf-glossary", [_entry(*pair) for pair in texts]), plain)
 
-
-def run(line: str, shell: Any) -> None:
-    words, _ = parse(line, FLAGS, USAGE)
-    shown = [_named(word) for word in words] or [s for _, s in sorted(signatures().items())]
-    texts = [(signature, _about(signature, in_full=bool(words))) for signature in shown]
-    plain = "\n".join(f"{describe(signature)}\n    {text}" for signature, text in texts)
-    present(Static(tag("div.vurf-glossary", [_entry(*pair) for pair in texts]), plain))
+    def show(self) -> None:
+        present(self.run())
 
 
 def _named(word: str) -> Signature:

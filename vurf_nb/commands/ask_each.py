@@ -1,0 +1,96 @@
+"""`%%vurf --each` and `vurf ask --each`: a row for each video."""
+
+import json
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from vurf_nb.collection.each.destination import Destination
+from vurf_nb.collection.each.rows import Rows
+from vurf_nb.collection.each.runner import EachInterrupted, ask_each
+from vurf_nb.commands.ask import Ask
+from vurf_nb.commands.clients import dask_client
+from vurf_nb.commands.words import UsageError
+from vurf_nb.support.events import collect_notes, note
+from vurf_nb.support.outputs import checked_output
+from vurf_nb.views.each import show_rows
+from vurf_nb.views.progress import batch_output
+
+
+class AskEach(Ask):
+    """`--save` names a table or, for an edit, the folder of its clips."""
+
+    def check(self) -> None:
+        given = self.arguments
+        if given.set or given.transcript:
+            raise UsageError(
+                "--set and --transcript are for one video. With --each, change a row in the "
+                "widget, and put each video's subtitles beside it, under its name."
+            )
+        self._table = given.save if Path(given.save or "").suffix.lower() == ".csv" else None
+        self._out: Any = given.results or (None if self._table else given.save)
+        if given.results and given.save and not self._table:
+            raise UsageError("--save FOLDER keeps the results too, so leave out --results.")
+        if given.long and not self._table:
+            raise UsageError("--long is for the table that --save writes. Name a .csv file.")
+        if self._table:
+            checked_output(self._table, (".csv",), ())
+        self.check_instruction()
+        given.save, given.results = self._table, None  # `ask_each` guards its own outputs.
+
+    def run(self) -> Rows:  # type: ignore[override]
+        given = self.arguments
+        with collect_notes(), dask_client(given, self.variables) as client:  # The rows hold them.
+            return ask_each(
+                self._text,
+                self.many_videos(given.videos),
+                self._out,
+                client,
+                options=self._common["options"],
+                session=self.session,
+                cache=not given.no_cache,
+                progress=False,
+                **self._planning,
+            )
+
+    def text(self, result: Rows) -> str:  # type: ignore[override]
+        for text in result.notes:
+            note(text)
+        if self.arguments.json:
+            table = result.to_dataframe()
+            records = table.astype(object).where(table.notna(), None).to_dict("records")
+            return json.dumps(records, default=str)
+        lines = [
+            (row.video, f"error: {row.error}" if row.error else row.file or row.text)
+            for row in result
+        ]
+        for row in result:
+            for text in row.notes:
+                note(f"{row.video}: {text}")
+        return "\n".join(f"{video}\t{' '.join(said.split())}" for video, said in lines)
+
+    def show(self) -> Rows:  # type: ignore[override]
+        try:
+            with batch_output("Starting"):
+                rows = self.run()
+        except EachInterrupted as interrupt:
+            self._present_rows(interrupt.rows)
+            raise
+        self._present_rows(rows)
+        return rows
+
+    def save(self, result: Rows) -> list[str]:  # type: ignore[override]
+        clips = [row.file for row in result if row.file]
+        saved = [f"{len(clips)} clips in {Destination.of(self._out).clips.name}"] if clips else []
+        if self._followed:
+            self._followed.save()  # The widget says so, for as long as it is true.
+        elif self._table:
+            result.to_csv(self._table, self.arguments.long)
+            saved.append(self._table)
+        return saved
+
+    def _present_rows(self, rows: Rows) -> None:
+        given = self.arguments
+        widget = show_rows(self.keep(rows), given.static, given.include_source)
+        if widget and self._table:
+            self._followed = widget.follow_file(self._table, partial(rows.to_csv, long=given.long))
