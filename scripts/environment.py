@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import runpy
 import subprocess
 import sys
 import venv
@@ -25,8 +26,19 @@ def prepare(extras: str) -> None:
         print(f"Making {VENV}", flush=True)
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     if run("pip", "install", "--editable", f".[{extras}]"):
-        sys.exit("The install failed; see pip's message above. Run this command again to go on.")
+        sys.exit(f"The install failed; see pip's message above. {_way_out()}")
     stamp.touch()
+
+
+def _way_out() -> str:
+    """Asked only after pip has tried, since wheels for more platforms may have come out."""
+    platforms = runpy.run_path(str(ROOT / "vurf_nb" / "support" / "platforms.py"))
+    if not (obstacle := platforms["obstacle_to_local_models"]()):
+        return "Run this command again to go on."
+    return (
+        f"{platforms['LOCAL_PLATFORMS']} {obstacle}\nTo try another Python, delete {VENV} first. "
+        f'To use only models on a server (docs/servers.md), run: {PYTHON} -m pip install ".[lab]"'
+    )
 
 
 def run(module: str, *arguments: str) -> int:

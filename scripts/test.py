@@ -17,5 +17,8 @@ if __name__ == "__main__":
     arguments = sys.argv[1:]
     if arguments == ["--lessons"]:
         arguments = ["notebooks"]
+    # A worker to a core. A file's tests stay together, as a lesson's cells must.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    parallel = ["-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"]
     quick = ["tests", *map(str, (ROOT / "notebooks").glob("01*.ipynb"))]
-    sys.exit(run("pytest", *NBVAL, *(arguments or quick)))
+    sys.exit(run("pytest", *NBVAL, *parallel, *(arguments or quick)))
