@@ -1,8 +1,8 @@
 """Peak memory of JupyterLab and one kernel: over each lesson, then over questions in no cache.
 
-Run it as Binder would, on one core and with torch kept to AVX2, so without native bfloat16:
+Run it as Binder would, on one core: taskset -c 0 binder/start python THIS_FILE
 
-ATEN_CPU_CAPABILITY=avx2 ONEDNN_MAX_CPU_ISA=AVX2 taskset -c 0 binder/start python THIS_FILE
+On a newer processor, ATEN_CPU_CAPABILITY=avx2 and ONEDNN_MAX_CPU_ISA=AVX2 keep torch from bfloat16.
 """
 
 import subprocess

@@ -1,19 +1,28 @@
-"""A graph's scores against JAAD's labels: with context, without it, and with program nodes.
+"""The driving graph's scores against JAAD's labels, with its context and without.
 
-Answers are cached, so a stopped run goes on from where it was.
+Each clip's answers are kept in --out, so a stopped run goes on from where it was.
 """
 
 import argparse
-import copy
 import json
+import re
+import warnings
 from collections import Counter
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
 import vurf_nb as vurf
+from vurf_nb.graph.config.questions import answer_text
 
-CONFIG = Path(__file__).with_suffix(".json")
+DRIVING = Path(__file__).parents[1] / "configs" / "driving.json"
+MODEL_ONLY = Path(__file__).with_suffix(".json")
+SPEED_KEYS = {
+    "STOP": "stopped",
+    "DECELERATE": "braking",
+    "ACCELERATE": "accelerating",
+    "KEEP": "cruising",
+}
 ACTIONS = {
     "stopped": "stopped",
     "decelerating": "braking",
@@ -50,42 +59,68 @@ def labels(folder: Path, clip: str) -> dict[int, dict[str, Any]]:
     }
 
 
-def variants() -> dict[str, vurf.QuestionGraph]:
-    with_programs = json.loads(CONFIG.read_text())
-    with_context = copy.deepcopy(with_programs)
-    for question in with_context["QUESTIONS"].values():
-        question.pop("program", None)
-    without_context = copy.deepcopy(with_context)
-    without_context["INFERENCE_BASICS"]["NO_HISTORY_MODE"] = True
-    configs = {
-        "Without context": without_context,
-        "With context": with_context,
-        "With context and programs": with_programs,
+def driving_says(answers: dict[Any, str]) -> dict[str, Any]:
+    """The five labels, as the driving graph's answers state them. None is wrong for any label."""
+    people = int(re.findall(r"People: (\d+)", answers[19])[0])
+    return {
+        "pedestrians": people if people < 3 else "3 or more",
+        "stop_sign": "stop sign" in answers[15],
+        "crosswalk": "crosswalk" in answers[15],
+        "crossing": None if "cannot" in answers[47] else "someone" in answers[47],
+        "ego_action": SPEED_KEYS[answers[50].split(", ")[1]],
     }
-    return {name: vurf.QuestionGraph.load(config) for name, config in configs.items()}
+
+
+def variants(model_only: bool) -> dict[str, vurf.QuestionGraph]:
+    config = json.loads((MODEL_ONLY if model_only else DRIVING).read_text())
+    basics = config.get("INFERENCE_BASICS", {}) | {"NO_HISTORY_MODE": True}
+    configs = {"with context": config, "without context": config | {"INFERENCE_BASICS": basics}}
+    name = "The model alone" if model_only else "driving"
+    return {f"{name}, {kind}": vurf.QuestionGraph.load(each) for kind, each in configs.items()}
+
+
+def answers_of(graph: vurf.QuestionGraph, clip: Path, stored: Path) -> dict[int, dict[Any, str]]:
+    """By frame and qid."""
+    if not stored.exists():
+        rows = [[answer.frame, answer.qid, answer.text] for answer in graph.run(clip).answers]
+        stored.write_text(json.dumps(rows))
+    by_frame: dict[int, dict[Any, str]] = {}
+    for frame, qid, text in json.loads(stored.read_text()):
+        by_frame.setdefault(frame, {})[qid] = text
+    return by_frame
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    data = parser.parse_args().data
-    folder, graphs = data / "labels" / "jaad", variants()
-    truths = {path.stem: labels(folder, path.stem) for path in sorted(folder.glob("drive_??.xml"))}
-    qids = graphs["With context"].order
-    print(f"| Graph | {' | '.join(qids)} | All |\n|---|{'---|' * (len(qids) + 1)}")
-
-    def report(name: str, right: list[int], frames: int) -> None:
-        share = sum(right) / (frames * len(qids))
-        print(f"| {name} | {' | '.join(map(str, right))} | {share:.0%} |", flush=True)
-
-    for name, graph in graphs.items():
-        runs = [graph.run(data / "videos" / f"{c}.mp4", ground_truth=t) for c, t in truths.items()]
-        scores, frames = [run.scores() for run in runs], sum(len(run.frames) for run in runs)
-        assert all(sum(each[qid].scored for each in scores) == frames for qid in qids)
-        report(name, [round(sum(s[q].value * s[q].scored for s in scores)) for q in qids], frames)
-    counts = [Counter(answer.ground_truth for run in runs for answer in run[qid]) for qid in qids]
-    report("Always the commonest label", [max(count.values()) for count in counts], frames)
-    print(f"\nRight answers in {frames} frames of {len(truths)} clips.")
+    parser.add_argument("clips", type=Path, nargs="+", help="Each name ends in its labels' number.")
+    parser.add_argument(
+        "--labels", type=Path, required=True, help="The folder of JAAD's XML files."
+    )
+    parser.add_argument("--out", type=Path, required=True, help="A folder for the answers.")
+    parser.add_argument("--model-only", action="store_true", help="Score graph_jaad.json.")
+    given = parser.parse_args()
+    given.out.mkdir(exist_ok=True)
+    warnings.simplefilter("ignore", vurf.VurfWarning)
+    graphs = variants(given.model_only)
+    right, seen = {name: Counter[str]() for name in graphs}, {}
+    for clip in given.clips:
+        (file,) = given.labels.glob(f"*_{clip.stem.rpartition('_')[2]}.xml")
+        truths = labels(given.labels, file.stem)
+        for name, graph in graphs.items():
+            stored = given.out / f"{clip.stem} {name}.json"
+            for frame, answers in answers_of(graph, clip, stored).items():
+                seen[clip, frame] = truth = truths[frame]
+                said = answers if given.model_only else driving_says(answers)
+                right[name].update(
+                    q for q in truth if answer_text(said[q]) == answer_text(truth[q])
+                )
+    counts = {q: Counter(truth[q] for truth in seen.values()) for q in truths[0]}
+    right["Always the commonest label"] = Counter({q: max(c.values()) for q, c in counts.items()})
+    print(f"| Graph | {' | '.join(counts)} | All |\n|---|{'---|' * (len(counts) + 1)}")
+    for name, hits in right.items():
+        share = hits.total() / (len(seen) * len(counts))
+        print(f"| {name} | {' | '.join(str(hits[q]) for q in counts)} | {share:.1%} |")
+    print(f"\nRight answers in {len(seen)} frames of {len(given.clips)} clips.")
 
 
 if __name__ == "__main__":

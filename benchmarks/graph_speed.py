@@ -1,4 +1,4 @@
-"""A frame of the nine-node driving graph, beside nine plain transformers calls.
+"""A frame of the nine-node driving_vlm graph, beside nine plain transformers calls.
 
 Both sides get the same prompts, the same 512 x 512 image and the same token limit, and take turns
 frame by frame. Neither model's loading is timed.
@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image
 
 import vurf_nb as vurf
-from vurf_nb.models.backends.hub import model_folder
+from vurf_nb.models.backends.local.hub import model_folder
 from vurf_nb.settings import resolve
 from vurf_nb.support.events import ModelCall, listen
 
@@ -57,7 +57,7 @@ def plain_model(name: str) -> Callable[[np.ndarray, str, int], int]:
 
 def measure(videos: Path, count: int, session: vurf.Session) -> np.ndarray:
     """For each frame: our seconds and tokens, then the plain calls'."""
-    graph, ask = vurf.QuestionGraph.load("driving"), plain_model(session.settings.vlm)
+    graph, ask = vurf.QuestionGraph.load("driving_vlm"), plain_model(session.settings.vlm)
     warm_up, frames = squares(videos / "drive_08.mp4", 1), squares(videos / "drive_02.mp4", count)
     graph.run(vurf.Video(warm_up, fps=1), session=session)
     ask(warm_up[0], "What is this?", 4)

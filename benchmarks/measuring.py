@@ -46,3 +46,8 @@ def looped(source: Path, seconds: float, folder: Path) -> Path:
                     output.mux(packet)
             offset += stream.duration
     return target
+
+
+def markdown_table(rows: list[dict[str, Any]]) -> str:
+    lines = [rows[0], ["---"] * len(rows[0]), *(row.values() for row in rows)]
+    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)

@@ -1,47 +1,25 @@
-"""How often the planner's programs are valid and fit the question, and what correction adds.
+"""How often the planner does what was asked, and what correction and self-refinement add.
 
 python benchmarks/planner.py --results plans.jsonl
-python benchmarks/planner.py --corrections docs/benchmarks/planner_corrections.png
+python benchmarks/planner.py --results plans.jsonl --ablation docs/benchmarks/planner_rounds.png
 """
 
 import argparse
-import csv
 import json
 import statistics
+import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from planner_fit import misfit
+from planner_cases import BLIND, REFUSE, Case, cases
 
 import vurf_nb as vurf
-from vurf_nb.language.parser import parse
-from vurf_nb.planning.planner import PlanningError
+from vurf_nb.planning.examples import Example, load_examples, save_examples
 
-ROUNDS = 3
-
-
-@dataclass(frozen=True)
-class Case:
-    """`tuning`: it was looked at while the examples and their selection were written."""
-
-    source: str
-    instruction: str
-    tuning: bool
-    videos: int = 1
-    modules: str = ""
-    contains: str = ""
-
-    def fault(self, text: str) -> str | None:
-        program = parse(text)
-        if not self.modules:
-            return misfit(self.instruction, program)
-        if [step.module for step in program.statements] != self.modules.split():
-            return "other steps"
-        wanted = self.contains.lower().split(";")
-        return None if all(part in text.lower() for part in wanted) else "other values"
+ROUNDS, WEAK_EXAMPLES = 2, 20
+TEMPORAL = ("temporal", "time")
 
 
 class Journal:
@@ -61,109 +39,117 @@ class Journal:
         return self.known[key]
 
 
-def cases(data: Path) -> Iterator[Case]:
-    with (data / "questions" / "nextqa_val_400.csv").open() as file:
-        for index, row in enumerate(csv.DictReader(file)):
-            yield Case("NExT-QA", row["question"], index < 200)
-    star = (data / "questions" / "star_text_400.jsonl").read_text().splitlines()
-    questions = [json.loads(line)["question"] for line in star]
-    yield from (Case("STAR", question, question in questions[::4]) for question in questions)
-    with Path(__file__).with_name("planner_wordings.csv").open() as file:
-        for row in csv.DictReader(file):
-            about = row["instruction"], row["part"] == "tuning", int(row["videos"])
-            yield Case("Other wordings", *about, row["modules"], row["contains"])
-
-
 def planned(session: vurf.Session, case: Case) -> dict[str, Any]:
-    """`valid` has one entry for each program written."""
+    """`program` is empty if the planner refuses."""
     try:
         plan = session.plan(case.instruction, case.videos, cache=False)
-        result = {"program": str(plan.program), "fallback": plan.fallback, "seconds": plan.seconds}
-        attempts = plan.attempts
-    except PlanningError as error:
-        result, attempts = {"program": "", "fallback": False, "seconds": None}, error.attempts
-    written = [attempt for attempt in attempts if attempt.stage != "critique"]
-    valid = [all(d.severity == "warning" for d in attempt.diagnostics) for attempt in written]
-    return result | {"valid": valid}
+    except vurf.VurfError as error:
+        return {"program": "", "message": str(error), "seconds": None}
+    return {"program": str(plan.program), "message": " ".join(plan.notes), "seconds": plan.seconds}
 
 
-def report_fit(chosen: list[Case], journal: Journal, show_misfits: bool) -> None:
-    session = vurf.Session()
-    results = {case: journal.get(case.instruction, planned, session, case) for case in chosen}
-    faults = {c: c.fault(r["program"]) if r["program"] else "none" for c, r in results.items()}
-    print("| Questions | Number | Valid | By fallback | Fit | Fit, not tuned on | Median time |")
-    print("|---|---|---|---|---|---|---|")
-    for source in dict.fromkeys(case.source for case in chosen):
-        group = [case for case in chosen if case.source == source]
+def outcomes(
+    chosen: Sequence[Case], journal: Journal, label: str = "", **settings: Any
+) -> list[dict[str, Any]]:
+    session = vurf.Session(**settings)
+    keys = (f"{label}|{case.videos}|{case.instruction}" for case in chosen)
+    results = [journal.get(key, planned, session, c) for key, c in zip(keys, chosen, strict=True)]
+    return [r | {"fault": c.fault(r["program"])} for c, r in zip(chosen, results, strict=True)]
+
+
+def report_fit(chosen: Sequence[Case], journal: Journal, show_misfits: bool) -> None:
+    scored = list(zip(chosen, outcomes(chosen, journal), strict=True))
+    groups = {case.source: [] for case in chosen}
+    for case, result in scored:
+        groups[case.source].append((case, result))
+    print("| Instructions | Number | Right | Needlessly refused | Wrong | Always VQA | Time |")
+    print("|---" * 7 + "|")
+    for source, group in groups.items():
+        faults = [result["fault"] for _, result in group]
         shares = [
-            _share([bool(results[case]["program"]) for case in group]),
-            _share([results[case]["fallback"] for case in group]),
-            _share([not faults[case] for case in group]),
-            _share([not faults[case] for case in group if not case.tuning]),
+            _share([not fault for fault in faults]),
+            _share([fault == "refused" for fault in faults]),
+            _share([fault not in (None, "refused") for fault in faults]),
+            _share([not case.fault(case.direct) for case, _ in group]),
         ]
-        seconds = statistics.median(filter(None, (results[case]["seconds"] for case in group)))
+        seconds = statistics.median(filter(None, (result["seconds"] for _, result in group)))
         print(f"| {source} | {len(group)} | {' | '.join(shares)} | {seconds:.2f} s |")
-    print(f"\nMisfits: {dict(Counter(filter(None, map(faults.get, chosen))).most_common())}")
-    for case in (case for case in faults if faults[case] and show_misfits):
-        print(f"\n{case.instruction} ({faults[case]})\n{results[case]['program']}")
+    right = Counter(case.kind for case, result in scored if not result["fault"])
+    kinds = Counter(case.kind for case in chosen if case.kind)
+    print("\n" + ", ".join(f"{kind} {right[kind]}/{count}" for kind, count in kinds.items()))
+    for case, result in scored:
+        if result["fault"] and show_misfits and case.source != BLIND:
+            print(f"\n{case.instruction} ({result['fault']})")
+            print(result["program"] or result["message"])
 
 
-def report_corrections(chosen: list[Case], journal: Journal, picture: Path) -> None:
-    """A valid program stays valid, so only the invalid ones need to be corrected."""
-    plain = vurf.Session(grammar=False, correction="off")
-    first = {case: journal.get(f"off|{case.instruction}", planned, plain, case) for case in chosen}
-    invalid = [case for case in chosen if not first[case]["valid"][0]]
-    curves = {}
-    for mode in ("checker", "paper"):
-        session = plain.derive(correction=mode, correction_rounds=ROUNDS)
-        runs = [journal.get(f"{mode}|{c.instruction}", planned, session, c) for c in invalid]
-        curves[mode] = [sum(not any(r["valid"][: k + 1]) for r in runs) for k in range(ROUNDS + 1)]
-    print(f"| Invalid of {len(chosen)}, after round | {' | '.join(map(str, range(ROUNDS + 1)))} |")
-    print("|---" * (ROUNDS + 2) + "|")
-    for mode, counts in curves.items():
-        print(f"| `{mode}` | {' | '.join(map(str, counts))} |")
-    _plot(curves, len(chosen), picture)
+def report_ablation(chosen: Sequence[Case], journal: Journal, picture: Path) -> None:
+    """As in the paper: no grammar, and an example set that needs refining.
+
+    Its examples are temporal questions put to plain VQA. The other such questions are the test.
+    """
+    temporal = [c for c in chosen if c.kind in TEMPORAL and c.videos == 1 and c.needs != REFUSE]
+    weak = [case for case in temporal[::2] if case.fault(case.direct)]
+    weak = weak[:WEAK_EXAMPLES]
+    test = [case for case in temporal if case not in weak]
+    sound = [example for example in load_examples("general") if example.videos == 1][::5]
+    with tempfile.TemporaryDirectory() as folder:
+        sets = [Path(folder) / f"{rounds}.txt" for rounds in range(ROUNDS + 1)]
+        save_examples([*(Example(c.instruction, c.direct) for c in weak), *sound], sets[0])
+        refinement = vurf.refine(sets[0], rounds=ROUNDS, progress=False)
+        mended = [e.program for e in refinement.examples]
+        improved = sum(not case.fault(text) for case, text in zip(weak, mended, strict=False))
+        changed = [index for index in refinement.changed if index >= len(weak)]
+        print(f"Weak examples made right: {improved} of {len(weak)}")
+        print(f"Sound examples changed: {len(changed)} of {len(sound)}")
+
+        def right(rounds: int, correction: str) -> int:
+            if not sets[rounds].exists():
+                save_examples(refinement.after(rounds), sets[rounds])
+            settings = {"examples": sets[rounds], "correction": correction, "grammar": False}
+            results = outcomes(test, journal, f"{rounds} {correction}", **settings)
+            return sum(not result["fault"] for result in results)
+
+        print(
+            f"\n| Right of {len(test)} | No correction | `checker` | `paper` |\n|---|---|---|---|"
+        )
+        for label, rounds in (("Weak examples", 0), ("Refined examples", ROUNDS)):
+            counts = (str(right(rounds, mode)) for mode in ("off", "checker", "paper"))
+            print(f"| {label} | {' | '.join(counts)} |")
+        _plot([right(rounds, "checker") for rounds in range(ROUNDS + 1)], len(test), picture)
 
 
-def _plot(curves: dict[str, list[int]], total: int, picture: Path) -> None:
+def _plot(counts: list[int], total: int, picture: Path) -> None:
     from matplotlib.figure import Figure
-    from matplotlib.ticker import MaxNLocator
 
-    figure = Figure(figsize=(5.5, 3.2), layout="constrained")
+    figure = Figure(figsize=(5, 3), layout="constrained")
     axes = figure.subplots()
-    labels = {"checker": "checker's diagnostics", "paper": "model's own critique (paper)"}
-    for (mode, counts), style in zip(curves.items(), ("o-", "s--"), strict=True):
-        axes.plot(counts, style, label=labels[mode])
-    axes.set(xlabel="Rounds of correction", ylabel=f"Invalid programs of {total}")
-    axes.set(xticks=range(ROUNDS + 1), ylim=(0, None), title="With the grammar off")
-    axes.yaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.legend(frameon=False)
+    axes.plot(counts, "o-")
+    axes.set(xlabel="Rounds of self-refinement", ylabel=f"Right programs of {total}")
+    axes.set(xticks=range(len(counts)), ylim=(0, total + 0.5), yticks=range(0, total + 1, 2))
     figure.savefig(picture, dpi=110)
+    print(f"\nRight, by round: {counts}")
 
 
 def _share(marks: list[bool]) -> str:
-    return f"{sum(marks) / len(marks):.1%} ({sum(marks)}/{len(marks)})" if marks else ""
+    return f"{sum(marks) / len(marks):.1%} ({sum(marks)})"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--results", type=Path, help="keep results here, and resume from here")
-    parser.add_argument("--every", type=int, default=1, help="take only every Nth question")
-    parser.add_argument("--source", action="append", help="NExT-QA, STAR or 'Other wordings'")
-    parser.add_argument("--tuning", action="store_true", help="leave the held-out part unseen")
-    parser.add_argument("--misfits", action="store_true", help="list the programs that do not fit")
-    parser.add_argument("--corrections", type=Path, help="turn the grammar off, and plot here")
+    parser.add_argument("--every", type=int, default=1, help="take only every Nth instruction")
+    parser.add_argument("--source", action="append", help="a row of the table, such as Typed")
+    parser.add_argument("--misfits", action="store_true", help="list the programs that are wrong")
+    parser.add_argument("--ablation", type=Path, help="refine a weak set, and plot the rounds here")
     options = parser.parse_args()
-    chosen = [
-        case
-        for case in cases(options.data)
-        if (case.tuning or not options.tuning) and case.source in (options.source or [case.source])
-    ][:: options.every]
-    if options.corrections:
-        report_corrections(chosen, Journal(options.results), options.corrections)
+    chosen = [c for c in cases(options.data) if c.source in (options.source or [c.source])]
+    chosen, journal = chosen[:: options.every], Journal(options.results)
+    if options.ablation:
+        report_ablation(chosen, journal, options.ablation)
     else:
-        report_fit(chosen, Journal(options.results), options.misfits)
+        report_fit(chosen, journal, options.misfits)
 
 
 if __name__ == "__main__":

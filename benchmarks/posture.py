@@ -2,14 +2,17 @@
 
 import argparse
 import csv
+import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from measuring import markdown_table
 
 import vurf_nb as vurf
-from vurf_nb.media.poses import Postures, PostureSpan
+from vurf_nb.media.values.poses import Postures, PostureSpan
 
 PROGRAM = "POSES=POSE(video=VIDEO)\nLABEL=CLASSIFY(pose=POSES)"
 SPAN = re.compile(r"(Falling|Standing|Sitting|Walking)(?: ?\(\w+\))? ?\[([\d.]+) to ([\d.]+)\]")
@@ -38,15 +41,37 @@ def agreement(spans: Sequence[PostureSpan], truth: list[Span]) -> tuple[int, int
     return right, labelled
 
 
+def spans_in(run: vurf.Run) -> list[PostureSpan]:
+    return [s for e in run.steps[-1].evidence if isinstance(e, Postures) for s in e.spans]
+
+
+def public_fall(label: dict[str, Any], clips: Path) -> dict[str, object]:
+    """Each clip shows one person."""
+    run = vurf.run(PROGRAM, clips / label["video"])
+    starts = [f"{span.start_s:.1f} s" for span in spans_in(run) if span.label == "falling"]
+    true_s = label["fall_start_s"]
+    return {
+        "Clip": Path(label["video"]).stem,
+        "True fall starts": "none" if true_s is None else f"{true_s:.1f} s",
+        "Fall found": ", ".join(starts) or "none",
+        "People": len(run.steps[0].value),
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    data = parser.parse_args().data
+    parser.add_argument("--public", type=Path, required=True, help="the restored public clips")
+    arguments = parser.parse_args()
+    data = arguments.data
+    labels = (data / "public" / "falls.jsonl").read_text(encoding="utf-8").splitlines()
+    rows = [public_fall(json.loads(label), arguments.public) for label in labels]
+    print(markdown_table(rows), end="\n\n", flush=True)
     print(f"| Clip | Answer | True fall starts | Fall found | Time in agreement |\n{'|---' * 5}|")
     total = np.zeros(2)
     for name, truth in read_truth(data / "labels" / "gmdcsa24.tsv").items():
         run = vurf.run(PROGRAM, data / "videos" / name)
-        spans = [s for e in run.steps[-1].evidence if isinstance(e, Postures) for s in e.spans]
+        spans = spans_in(run)
         true = [f"{start_s:.1f} s" for label, start_s, _ in truth if label == "falling"]
         found = [f"{s.start_s:.1f} s to {s.end_s:.1f} s" for s in spans if s.label == "falling"]
         right, labelled = agreement(spans, truth)

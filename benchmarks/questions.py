@@ -1,4 +1,4 @@
-"""Accuracy of programs against direct and blind answers, and GROUND's IoU. Prints Markdown."""
+"""Accuracy of programs against direct and blind answers, set by set. Prints Markdown."""
 
 import argparse
 from pathlib import Path
@@ -13,19 +13,28 @@ METHODS = {
     "plain-direct": vurf.Method("direct", name="direct, plain", settings=PLAIN),
     "plain-program": vurf.Method("program", name="program, plain", settings=PLAIN),
 }
+SETS = {
+    "star": "public/qa.jsonl",
+    "measure": "public/measure.jsonl",
+    "montage": "public/montage.jsonl",
+    "everyday": "qa.jsonl",
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--public", type=Path, required=True, help="the restored public clips")
     parser.add_argument("--results", type=Path, help="a folder to write to, and to resume from")
+    parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=list(METHODS)[:3])
     arguments = parser.parse_args()
-    sets = {"qa": [METHODS[name] for name in arguments.methods], "ground": ["program", "blind"]}
-    for name, methods in sets.items():
+    methods = [METHODS[name] for name in arguments.methods]
+    for name in arguments.sets:
         out = arguments.results and arguments.results / f"{name}.jsonl"
-        questions, videos = arguments.data / f"{name}.jsonl", arguments.data / "videos"
-        print(vurf.evaluate(questions, videos, methods, out=out), end="\n\n")
+        videos = arguments.data / "videos" if name == "everyday" else arguments.public
+        report = vurf.evaluate(arguments.data / SETS[name], videos, methods, out=out)
+        print(f"## {name}\n\n{report}\n")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ Each side runs in a process of its own, so that its peak memory is its own.
 """
 
 import argparse
+import io
 import json
 import statistics
 import subprocess
@@ -45,14 +46,16 @@ IMPORT_RIVAL = (
 def recipe(videos: Path) -> dict[str, Any]:
     import av
     import numpy as np
-    import torch
     from transformers import AutoModelForImageTextToText, AutoProcessor
 
-    from vurf_nb.models.backends.hub import model_folder
+    from vurf_nb.models.backends.local.hub import model_folder
+    from vurf_nb.models.backends.local.torch_runtime import pick_dtype
+    from vurf_nb.settings import resolve
 
-    folder = model_folder(RECIPE_MODEL)
+    # The card says bfloat16, which is many times slower on a processor that lacks it.
+    folder, dtype = model_folder(RECIPE_MODEL), pick_dtype(resolve(), "cpu")
     processor = AutoProcessor.from_pretrained(folder)
-    model = AutoModelForImageTextToText.from_pretrained(folder, dtype=torch.bfloat16)
+    model = AutoModelForImageTextToText.from_pretrained(folder, dtype=dtype)
 
     def ask(clip: str, question: str, tokens: int = 64) -> None:
         with av.open(str(videos / clip)) as file:
@@ -71,7 +74,7 @@ def recipe(videos: Path) -> dict[str, Any]:
             video_metadata=[[about | {"frames_indices": wanted}]],
             do_sample_frames=False,
             return_tensors="pt",
-        ).to(dtype=torch.bfloat16)
+        ).to(dtype=dtype)
         model.generate(**inputs, do_sample=False, use_cache=True, max_new_tokens=tokens)
 
     ask(*WARM_UP, tokens=2)
@@ -116,11 +119,12 @@ def imports(videos: Path) -> dict[str, Any]:
 def kernels(videos: Path) -> dict[str, Any]:
     """Billions of operations a second: the encoder, the prefill and a bare int8 product."""
     import numpy as np
-    import torch
+    from onnx import TensorProto
 
-    from vurf_nb.models.backends.int8.context import Context
-    from vurf_nb.models.backends.int8.files import Int8Files
-    from vurf_nb.models.backends.int8.patches import vision_inputs
+    from vurf_nb.models.backends.local.int8.context import Context
+    from vurf_nb.models.backends.local.int8.files import Int8Files, _session
+    from vurf_nb.models.backends.local.int8.network import FLOAT, Network
+    from vurf_nb.models.backends.local.int8.patches import vision_inputs
     from vurf_nb.settings import resolve
 
     def rate(operations: float, work: Callable[[], Any]) -> float:
@@ -133,7 +137,10 @@ def kernels(videos: Path) -> dict[str, Any]:
         files.network("text"),
         files.config["text_config"],
     )
-    square = torch.ones(2048, 2048, dtype=torch.int8)
+    square, net = np.ones((2048, 2048), np.float32), Network(io.BytesIO())
+    x, weight = net.input("x", FLOAT, 2048, 2048), net.input("w", TensorProto.INT8, 2048, 2048)
+    net.output(net.op("DynamicQuantizeMatMul", x, weight, np.float32(1)))
+    product, factors = _session(net.serialized()), {"x": square, "w": square.astype(np.int8)}
     # Twice the weights for each token, plus attention's two products (half of them when causal).
     encoder = 768 * (2 * 85e6 + 12 * 4 * 768 * 768)
     prefill = 512 * (2 * 315e6 + 32 * 2 * 512 * 960)
@@ -142,7 +149,7 @@ def kernels(videos: Path) -> dict[str, Any]:
         "Prefill of 512 tokens": rate(
             prefill, lambda: Context(config).extend(text, tokens, files.embed(tokens))
         ),
-        "peak": rate(2 * 2048**3, lambda: torch._int_mm(square, square)),
+        "peak": rate(2 * 2048**3, lambda: product.run(None, factors)),
     }
 
 
@@ -154,12 +161,12 @@ def report(results: dict[str, Any]) -> None:
     base = mean(results["recipe"]["seconds"])
     loaded = "a model loaded" if results["restart"]["loaded"] else "no model loaded"
     rows = [
-        ("First question (s)", mean(mine["first"]), base, 0.7),
+        ("First question (s)", mean(mine["first"]), base, 0.6),
         ("A new question on the same part (s)", mean(mine["same part"]), base, 0.25),
         ("A new question on another part (s)", mean(mine["other part"]), base, 0.25),
         ("The same question again (s)", mean(mine["again"]), base, 0.05),
         (f"The same after a restart, {loaded} (s)", results["restart"]["seconds"], base, 0.05),
-        ("Planning alone (s)", mean(mine["plan"]), base, 0.12),
+        ("Planning alone (s)", mean(mine["plan"]), base, 0.15),
         ("`%load_ext vurf_nb`, against importing (s)", loading["ours"], loading["rival"], 0.1),
         ("Peak memory (GB)", mine["mb"] / 1024, results["recipe"]["mb"] / 1024, 1),
     ]

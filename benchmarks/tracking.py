@@ -1,86 +1,113 @@
-"""TRACK against JAAD's pedestrian boxes: recall, precision and identity switches."""
+"""TRACK on JAAD: against the `trackers` package on the same detections, and without each part.
+
+pip install --no-deps trackers supervision pydeprecate defusedxml
+python benchmarks/tracking.py --public CLIPS [--only race ablation]
+"""
 
 import argparse
-import time
-from collections import Counter
-from collections.abc import Sequence
+import copy
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
 from pathlib import Path
-from xml.etree import ElementTree
+from typing import Any
+from unittest.mock import patch
 
+import jaad
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+from measuring import markdown_table
+from rival_trackers import RIVALS, rival_tracks, tunings
 
 import vurf_nb as vurf
-from vurf_nb.modules.tracking.boxes import iou
+from vurf_nb.models.detector import Detector, classes_of
+from vurf_nb.models.grounder import Grounder
+from vurf_nb.models.roles import model_for
+from vurf_nb.modules.tracking import following, joining
+from vurf_nb.modules.tracking.query import read_queries
+from vurf_nb.modules.tracking.scanning import Keyframe, scan
+from vurf_nb.modules.tracking.tiles import MAX_SIDE_PX
+from vurf_nb.modules.tracking.vocabulary import PERSON
+from vurf_nb.settings import resolve
+from vurf_nb.support.events import collect_notes
 
-LEAST_IOU = 0.5
-TALL_PX = 100
-Truth = dict[int, dict[int, np.ndarray]]
-"""By frame, then by pedestrian."""
-
-
-def read_truth(path: Path) -> Truth:
-    """Single pedestrians. Boxes round whole groups and fully hidden people are left out."""
-    truth: Truth = {}
-    for person, track in enumerate(ElementTree.parse(path).iter("track")):
-        for box in track.iter("box") if track.get("label") != "people" else ():
-            if box.get("outside") != "1" and box.findtext("*[@name='occlusion']") != "full":
-                corners = [float(box.attrib[edge]) for edge in ("xtl", "ytl", "xbr", "ybr")]
-                truth.setdefault(int(box.attrib["frame"]), {})[person] = np.array(corners)
-    return truth
+SETTINGS = resolve()
+DETECTOR, GROUNDER = model_for(Detector, SETTINGS), model_for(Grounder, SETTINGS)
 
 
-def score(tracks: Sequence[vurf.Track], truth: Truth, video: vurf.Video) -> Counter[str]:
-    """As in CLEAR MOT: a match is kept while it overlaps, and a new partner is a switch."""
-    tally: Counter[str] = Counter(people=len({p for boxes in truth.values() for p in boxes}))
-    partners: dict[int, int] = {}
-    for frame in range(round(video.duration * video.fps)):
-        people = truth.get(frame, {})
-        found = {t.id: np.array(box) for t in tracks if (box := t.box_at(frame / video.fps))}
-        matches = match(people, found, partners)
-        tall = {person for person, box in people.items() if box[3] - box[1] >= TALL_PX}
-        tally.update(boxes=len(people), found=len(found), hits=len(matches))
-        tally.update(tall=len(tall), tall_hits=len(tall & matches.keys()))
-        tally["switches"] += sum(partners.get(p, track) != track for p, track in matches.items())
-        partners |= matches
-    return tally + Counter(tracks=len(tracks))
+@dataclass
+class Scanned:
+    clip: jaad.Clip
+    keyframes: list[Keyframe]
+
+    @classmethod
+    def of(cls, clip: jaad.Clip) -> "Scanned":
+        keyframes = scan(clip.video, DETECTOR, classes_of(DETECTOR), [PERSON], SETTINGS.track_fps)
+        return cls(clip, list(keyframes))
+
+    def ours(self, edit: Callable[[Keyframe], None] = lambda _: None) -> list[vurf.Track]:
+        keyframes, queries = copy.deepcopy(self.keyframes), read_queries("people", [PERSON])
+        for keyframe in keyframes:
+            edit(keyframe)
+        with patch.object(following, "scan", return_value=keyframes), collect_notes():
+            return following.follow(
+                self.clip.video, queries, DETECTOR, GROUNDER, SETTINGS.track_fps
+            )
 
 
-def match(
-    people: dict[int, np.ndarray], found: dict[int, np.ndarray], partners: dict[int, int]
-) -> dict[int, int]:
-    if not people or not found:
-        return {}
-    overlaps = iou(np.array(list(people.values()))[:, None], np.array(list(found.values())))
-    kept = np.array([[partners.get(person) == track for track in found] for person in people])
-    gains = np.where(overlaps >= LEAST_IOU, overlaps + 10 * kept, 0)
-    pairs = zip(*linear_sum_assignment(gains, maximize=True), strict=True)
-    return {list(people)[row]: list(found)[column] for row, column in pairs if gains[row, column]}
+def race(scans: Sequence[Scanned]) -> Iterator[dict[str, str]]:
+    """Each rival's tuning is picked by its score on these very clips, which favours it."""
+    yield {"Tracker": "TRACK"} | jaad.summary([jaad.score(s.clip, s.ours()) for s in scans])
+    scores: dict[tuple[str, int], list[Any]] = {}
+    for one in scans:
+        video, times_s = one.clip.video, [keyframe.times_s[0] for keyframe in one.keyframes]
+        frames = [frame.pixels[..., ::-1] for frame in video.frames(times_s, MAX_SIDE_PX)]
+        for rival in RIVALS:
+            for number, options in enumerate(tunings(rival)):
+                tracks = rival_tracks(rival, options, one.keyframes, frames, video)
+                scores.setdefault((rival, number), []).append(jaad.score(one.clip, tracks))
+    for rival in RIVALS:
+        rows = [jaad.summary(each) for (name, _), each in scores.items() if name == rival]
+        yield {"Tracker": f"{rival}, defaults"} | rows[0]
+        yield {"Tracker": f"{rival}, tuned"} | max(rows, key=lambda row: float(row["HOTA"]))
 
 
-def row(name: str, tally: Counter[str]) -> str:
-    shares = (("hits", "boxes"), ("tall_hits", "tall"), ("hits", "found"))
-    cells = [f"{tally[part] / tally[whole]:.2f}" if tally[whole] else "-" for part, whole in shares]
-    counts = [tally["people"], tally["tracks"], *cells, tally["switches"]]
-    return f"| {name} | {' | '.join(map(str, counts))} |"
+def without_flow(keyframe: Keyframe) -> None:
+    for sighting in keyframe.sightings:
+        sighting.path = [sighting.box] * len(sighting.path)
+
+
+def without_colours(keyframe: Keyframe) -> None:
+    for sighting in keyframe.sightings:
+        sighting.look = np.ones(1, np.float32)
+
+
+def ablation(scans: Sequence[Scanned]) -> Iterator[dict[str, str]]:
+    def skipping(owner: object, step: str) -> AbstractContextManager[Any]:
+        return patch.object(owner, step, lambda trails, *_: list(trails))
+
+    arms: dict[str, tuple[Any, ...]] = {
+        "Nothing": (nullcontext(),),
+        "Optical flow": (nullcontext(), without_flow),
+        "Colour histograms": (nullcontext(), without_colours),
+        "Joining over gaps": (skipping(joining, "join_hidden"),),
+        "Re-identification": (skipping(joining, "join_returns"),),
+    }
+    for name, (patched, *edit) in arms.items():
+        with patched:
+            scores = [jaad.score(one.clip, one.ours(*edit)) for one in scans]
+        yield {"Left out": name} | jaad.summary(scores)
 
 
 def main() -> None:
+    parts = {part.__name__: part for part in (race, ablation)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--no-cache", action="store_true", help="detect anew, for a true time")
+    parser.add_argument("--public", type=Path, required=True, help="the restored public clips")
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     arguments = parser.parse_args()
-    columns = ["Pedestrians", "Tracks", "Recall", f"Recall, {TALL_PX} px up", "Precision"]
-    print(f"| Clip | {' | '.join(columns)} | Identity switches |\n{'|---' * 7}|")
-    total, video_s, started = Counter[str](), 0.0, time.perf_counter()
-    for labels in sorted((arguments.data / "labels" / "jaad").glob("drive_??.xml")):
-        video = vurf.Video(arguments.data / "videos" / f"{labels.stem}.mp4")
-        run = vurf.run('T=TRACK(video=VIDEO,query="people")', video, cache=not arguments.no_cache)
-        tally = score(run.answer.tracks, read_truth(labels), video)
-        print(row(labels.stem, tally), flush=True)
-        total, video_s = total + tally, video_s + video.duration
-    print(row("All", total))
-    print(f"\n{time.perf_counter() - started:.0f} s for {video_s:.0f} s of video.")
+    scans = [Scanned.of(clip) for clip in jaad.clips(arguments.data, arguments.public)]
+    for name in arguments.only:
+        print(markdown_table(list(parts[name](scans))), end="\n\n")
 
 
 if __name__ == "__main__":

@@ -16,22 +16,23 @@ import av
 from measuring import looped, timed
 
 import vurf_nb as vurf
-from vurf_nb.media import frame_cache
-from vurf_nb.media.saving import X264_OPTIONS
+from vurf_nb.media.decoding import frame_cache
+from vurf_nb.media.encoding.saving import X264_OPTIONS
 from vurf_nb.support.store import fresh_results
 
 FRAMES = 16
 TRACK = 'WHO=TRACK(video=VIDEO,query="person")'
 BLUR = f"{TRACK}\nEDIT=BGBLUR(video=VIDEO,track=WHO)"
 IN_A_NEW_PROCESS = """
-import sys, time, av, cv2, vurf_nb.media.preview as previews
+import sys, time, av, cv2, vurf_nb.media.encoding.preview as previews
+from vurf_nb.settings import resolve
 from vurf_nb import Video
 started = time.perf_counter()
 video = Video(sys.argv[1])
 opened = time.perf_counter()
 list(video.frames(video.sample_times(16), 512))
 sampled = time.perf_counter()
-size = len(previews.preview(video).data) / 1e6
+size = len(previews.preview(video, resolve().store).data) / 1e6
 peak = open("/proc/self/status").read().split("VmHWM:")[1].split()[0]
 print(opened - started, sampled - opened, time.perf_counter() - sampled, size, int(peak) / 1024)
 """
