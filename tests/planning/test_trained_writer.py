@@ -157,3 +157,16 @@ def test_two_videos_are_joined_for_a_question_that_names_neither():
     assert plan.fallback and [s.module for s in plan.program.statements] == ["CONCAT", "VQA"]
     with pytest.raises(PlanningError):
         session(wrong, wrong).plan("What do they do in the first video and the other?", 2)
+
+
+@pytest.mark.parametrize(
+    ("instruction", "reply", "label"),
+    [
+        ("When does he stand up?", "pose; when standing; time start", "gets up"),
+        ("How often does she sit down?", "pose; when sitting; count", "sits down"),
+        ("How long does she sit down for?", "pose; when sitting; time duration", "sitting"),
+        ("When is he standing?", "pose; when standing", "standing"),
+    ],
+)
+def test_taking_a_posture_is_told_from_holding_it(instruction, reply, label):
+    assert session(reply).plan(instruction).program.statements[1].arguments["label"] == label

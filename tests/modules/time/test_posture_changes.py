@@ -4,8 +4,10 @@ import vurf_nb as vurf
 from tests.clips import ColourGrounder, coloured
 from tests.modules.posture.figures import person
 from tests.modules.tracking.scenes import Block, ColourDetector, scene
+from vurf_nb.media.values.poses import Poses
 from vurf_nb.modules.posture.spans import posture_spans
 from vurf_nb.modules.time import grounding
+from vurf_nb.modules.time.events import when
 from vurf_nb.modules.time.posture_changes import change_named, changes_in
 from vurf_nb.modules.time.vertical_motion import strongest_moments
 
@@ -48,6 +50,15 @@ def test_sitting_down_is_told_from_getting_up(query, middle_s):
     spans = posture_spans(person(*moments, (9, "standing")))
     (span,) = changes_in(spans, change_named(query))
     assert sum(span) / 2 == pytest.approx(middle_s, abs=0.4)
+
+
+@pytest.mark.parametrize(
+    ("label", "starts_s"), [("gets up", [6]), ("sits down", [2]), ("standing up", [0, 6.5])]
+)
+def test_holding_a_posture_from_the_start_is_not_taking_it(label, starts_s):
+    moments = [(0, "standing"), (2, "standing"), (3, "sitting"), (6, "sitting"), (7, "standing")]
+    events = when(Poses((person(*moments, (9, "standing")),), "clip"), label, grounder=None)
+    assert [event.start_s for event in events] == pytest.approx(starts_s, abs=0.5)
 
 
 @pytest.mark.parametrize(("downwards", "time_s"), [(True, 2.25), (False, 5.25)])

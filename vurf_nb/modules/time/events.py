@@ -17,6 +17,7 @@ from vurf_nb.modules.space.paths import clip_of
 from vurf_nb.modules.space.ranking import ranked
 from vurf_nb.modules.time import spells
 from vurf_nb.modules.time.finding import search
+from vurf_nb.modules.time.posture_changes import onset_named, onsets
 from vurf_nb.runtime.registry import module
 from vurf_nb.support.absence import NotInVideoError
 from vurf_nb.support.events import note
@@ -43,14 +44,16 @@ def when(
 ) -> Events:
     """When tracks are in view, a posture holds or words are spoken.
 
-    `label` picks the posture, such as "sitting", or the words. Of tracks it picks "entering",
-    "leaving", "moving", "still" or a class, and of events those with that label. Of a video, it
-    is when the camera is "moving" or "still". Each event has its track's id. A thing that the
-    detector does not know is searched for as by FIND.
+    `label` picks the posture, such as "sitting", a change of it ("sits down", "gets up", "lies
+    down"), or the words. Of tracks it picks "entering", "leaving", "moving", "still" or a class,
+    and of events those with that label. Of a video, it is when the camera is "moving" or "still".
+    Each event has its track's id. A thing that the detector does not know is searched for as by
+    FIND.
     """
     label = (label or "").strip()
     if isinstance(of, Poses):
-        return spells.in_posture(of, label)
+        change = onset_named(label)
+        return onsets(of, change, label) if change else spells.in_posture(of, label)
     if isinstance(of, Transcript):
         return spells.spoken(of, label)
     if isinstance(of, Events):

@@ -18,6 +18,7 @@ from vurf_nb.modules.posture.labelling import postures_meant
 from vurf_nb.modules.time import spells
 from vurf_nb.modules.time.grounding import sought_in
 from vurf_nb.modules.time.occurrences import Stretch, candidates, is_cut, joined
+from vurf_nb.modules.time.posture_changes import onset_named, onsets
 from vurf_nb.modules.time.presence import NEAR, SURE, Matches
 from vurf_nb.runtime.definition import Setting
 from vurf_nb.runtime.registry import module
@@ -41,15 +42,17 @@ def find(
 ) -> Events:
     """Every occurrence of the event `query`, and none if it does not happen.
 
-    A query that only names a posture, such as "the man falls", is read from body keypoints.
+    A query that only names a posture or its change, such as "he gets up", is read from keypoints.
     """
     if not any(letter.isalnum() for letter in query):
         raise VurfError(f'FIND needs an event, such as "a door opens", not {query!r}.')
     posture = _SOMEONE.sub("", query.strip())
-    if len(postures_meant(posture)) == 1:
+    change = onset_named(posture)
+    if change or len(postures_meant(posture)) == 1:
         poses = pose(video, model=pose_model, detector=detector, grounder=grounder, fps=fps)
         if poses.people:
-            return Events(spells.in_posture(poses, posture), query, video.source.key)
+            found = onsets(poses, change, posture) if change else spells.in_posture(poses, posture)
+            return Events(found, query, video.source.key)
     return search(video, query, grounder)
 
 

@@ -4,12 +4,14 @@ An image-text model is nearly blind to these: single frames of sitting down and 
 the same.
 """
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
-from vurf_nb.media.values.poses import PostureSpan
+from vurf_nb.media.values.events import Event, Events
+from vurf_nb.media.values.poses import Poses, Postures, PostureSpan
 from vurf_nb.media.video import Video
 from vurf_nb.models.detector import Detector, classes_of
 from vurf_nb.models.grounder import Grounder
@@ -21,7 +23,7 @@ from vurf_nb.modules.time.vertical_motion import strongest_moments
 from vurf_nb.modules.tracking.following import follow
 from vurf_nb.modules.tracking.query import read_queries
 from vurf_nb.modules.tracking.vocabulary import PERSON
-from vurf_nb.support.events import collect_notes
+from vurf_nb.support.events import attach, collect_notes
 
 _UPRIGHT = ("standing", "walking")
 # The wording, and the postures before and after.
@@ -33,6 +35,7 @@ _CHANGES = {
 }
 _WHERE = r"(?: (?:again|backwards?|forwards?|(?:on|onto|in|into|at|to|off|from)(?: \w+){1,3})){0,4}"
 _FIGURATIVE = re.compile(r"\b(?:in love|into place|to (?:pieces|sleep|mischief)|and|while)\b")
+_A_STATE = re.compile(r"\b(?:sitting|standing|lying|laying)\b", re.I)
 _ANYONE = ("", "the", "a", "his", "her", "their")
 _LEAST_HELD_S, _LONGEST_CHANGE_S = 0.3, 2.0
 _MARGIN_S = 0.5  # The movement begins before the posture's label changes, and ends after.
@@ -57,6 +60,31 @@ def change_named(query: str) -> Change | None:
             who = found[1].strip()
             return Change(PERSON if who in _ANYONE else who, *postures)
     return None
+
+
+def onset_named(label: str) -> Change | None:
+    """As in "sits down" and "getting up". "Sitting down" may be the posture, and a fall is one."""
+    change = change_named(label)
+    is_plain = change and change.before and change.who in (PERSON, "he", "she", "they")
+    return change if is_plain and not _A_STATE.search(label) else None
+
+
+def onsets(poses: Poses, change: Change, label: str) -> Events:
+    """Each time that someone makes the change, however slowly. Holding the posture is none."""
+    held = [posture_spans(person) for person in poses.people]
+    attach(Postures(tuple(span for spans in held for span in spans), poses.source))
+    first_s, last_s = (poses.video.start_s, poses.video.end_s) if poses.video else (0, math.inf)
+    events = [
+        Event(
+            max(first_s, max(start_s, end_s - _LONGEST_CHANGE_S) - _MARGIN_S),
+            min(last_s, end_s + _MARGIN_S),
+            label=label,
+            track_id=person.id,
+        )
+        for person, spans in zip(poses.people, held, strict=True)
+        for start_s, end_s in changes_in(spans, change, longest_s=math.inf)
+    ]
+    return Events(events, f"someone {label}" if change.who == PERSON else label, poses.source)
 
 
 def times_of(
@@ -99,7 +127,9 @@ def times_of(
     return sorted(found)
 
 
-def changes_in(spans: Sequence[PostureSpan], change: Change) -> Iterator[Span]:
+def changes_in(
+    spans: Sequence[PostureSpan], change: Change, longest_s: float = _LONGEST_CHANGE_S
+) -> Iterator[Span]:
     """Someone who sits down or gets up bends on the way, so bending is passed over."""
     if not change.before:
         yield from ((span.start_s, span.end_s) for span in spans if span.label in change.after)
@@ -107,5 +137,5 @@ def changes_in(spans: Sequence[PostureSpan], change: Change) -> Iterator[Span]:
     held = [s for s in spans if s.label != "bending" and s.end_s - s.start_s >= _LEAST_HELD_S]
     for earlier, later in pairwise(held):
         fits = earlier.label in change.before and later.label in change.after
-        if fits and later.start_s - earlier.end_s <= _LONGEST_CHANGE_S:
+        if fits and later.start_s - earlier.end_s <= longest_s:
             yield earlier.end_s, later.start_s

@@ -16,6 +16,12 @@ _ONLY_THE = re.compile(r"\b(?:only|just) (?:(?:in|for|during) )?the (?:first|ope
 _ASKED_ORIGIN = re.compile(
     r"\bfrom (?:which|what|where)\b|^\W*wh(?:ich|at|ere)\b.*\bfrom\W*$", re.I
 )
+_ONSETS = {
+    "sitting": ("sits down", r"(?:sits?|sat) (?:back )?down|(?:takes?|took) a seat"),
+    "standing": ("gets up", r"(?:stands?|stood|gets?|got) (?:back )?up"),
+    "lying": ("lies down", r"(?:lies?|lay) (?:back )?down"),
+}
+_A_LENGTH = re.compile(r"\b(?:how long|how much|seconds|longer|duration|percent\w*|while)\b", re.I)
 
 
 def mended(program: Program, instruction: str) -> Program:
@@ -24,6 +30,7 @@ def mended(program: Program, instruction: str) -> Program:
 
     def right(step: Statement) -> Statement:
         step = replace(step, arguments={**step.arguments, **_similar_word(step, instruction)})
+        step = replace(step, arguments={**step.arguments, **_onset(step, instruction)})
         if called.count(step.module) > 1:
             return step
         if step.module == "CONCAT" and "STACK" not in called and _BESIDE.search(instruction):
@@ -43,6 +50,14 @@ def _origin(step: Statement, instruction: str) -> dict[str, Any]:
     if step.module == "MOTION" and step.arguments.get("measure", "direction") == "direction":
         return {"measure": "origin"} if _ASKED_ORIGIN.search(instruction) else {}
     return {}
+
+
+def _onset(step: Statement, instruction: str) -> dict[str, Any]:
+    """It writes the posture for its onset, though one who stands from the start never stands up."""
+    label, wording = _ONSETS.get(str(step.arguments.get("label")), ("", ""))
+    if step.module != "WHEN" or not label or _A_LENGTH.search(instruction):
+        return {}
+    return {"label": label} if re.search(rf"\b(?:{wording})\b", instruction, re.I) else {}
 
 
 def _opening(step: Statement, program: Program, instruction: str) -> dict[str, Any]:
