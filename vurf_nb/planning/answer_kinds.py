@@ -33,6 +33,7 @@ _SEEN_AT_A_GLANCE = re.compile(
 _NOT_IN_PICTURES = re.compile(
     r"(?:when (?:is|are|does|did|do)|at what time|how (?:loud|noisy)(?!.*look)|"
     r"what (?:sound|noise|song)s?|(?:what )?(?:can|do) you hear|"
+    r"(?:is|are|was|can)\b.*\b(?:audible|be heard)|do(?:es)? [\w ]{1,30} sound \w+\W*$|"
     r"is there (?:any )?(?:background )?(?:music|noise|sound|audio)(?=\W*$| playing| in the))\b"
 )
 # The words of which an open question has one, if it asks for this measure.

@@ -13,6 +13,7 @@ from vurf_nb.language.diagnostics import Diagnostic
 from vurf_nb.language.program import Name, Program
 from vurf_nb.planning.answer_kinds import ASKING, REQUEST, unanswered
 from vurf_nb.planning.reversals import reversed_parts
+from vurf_nb.planning.shares import missed_shares
 from vurf_nb.support.options import words as plain_words
 
 _CUTS = "TRIM TRIM_AFTER TRIM_BEFORE TRIM_BETWEEN"
@@ -40,7 +41,11 @@ _QUALIFIERS = (
     (r"\b(diff?e?rent|distinct|unique)\b", r'mode="most"', r"$^"),
     (r"\b(not|without)\b|n't\b", r"VQA\(.*(WHICH|EVAL)\(", r"not\b|n't|without|\"no\""),
     (r"\b(second|third|fourth|fifth)\b", r"FIND\([^\n]*\b(second|third|fourth|fifth) ", r"PICK"),
-    (r"^(when (is|are|do|did)|what|who|which|how)", r"ANSWER=EVAL\(.*([<>]| and | or )", r" if "),
+    (
+        r"^(when (is|are|do|did)|what|who|which|how)",
+        r"ANSWER=EVAL\(.*([<>]|==| and | or )",
+        r" if ",
+    ),
     (r"^list|\b(every time|timestamps)\b", r'ANSWER=TIME\([^\n]*"start"', r"PICK"),
     (r"\b(sooner|earlier|shorter|slower|fewer|less)\b", r'WHICH\([^\n]*"most"', r"$^"),
     (r"\bmiddle (third|half)\b", r"TRIM\([^\n]*start=0\.", r"end="),
@@ -57,6 +62,7 @@ _NEGATED = re.compile(r"GAPS\(|== 0|< 1|not |'no' if|\"still\"")
 _NUMBER = re.compile(r"(?<![\w.:])\d+(?:[.:]\d+)*")
 _FROM_THE_WHOLE = re.compile(r"\b(last|final|end|clos|slow|less|reduc|short|tail)")
 _NUMBERED_NAME = re.compile(
+    r"\b(?:1st|2nd) half|"
     r"\b(?:video|clip|trial|session|camera|participant|day|week|lesson|figure) \d+"
     r"\b(?![.:]\d| ?(?:[-x%]|s\b|sec|min|times|to \d))"
 )
@@ -93,6 +99,7 @@ def uncovered(program: Program, instruction: str, built_in: Iterable[str]) -> li
         *_dropped_questions(program, text),
         *_dropped_qualifiers(program, text),
         *reversed_parts(program, text),
+        *missed_shares(program, text),
     ]
     causes = dict.fromkeys(map(_cause, dropped))
     return [Diagnostic(line, cause, "Add the step that does.") for cause in causes]
