@@ -88,6 +88,8 @@ def _phrase(step: _Step) -> _Phrase:
     if module in _PARTS:
         part = _PARTS[module](step)
         whole = "" if step["video"] == _WHOLE else step.add("of", "video")
+        if step["times_of"]:
+            part, whole = f"{part} of the original", ""
         return _Phrase(part + whole, (*earlier, f"keeps only {part}{'' if earlier else whole}"))
     if module in _EDITS:
         close = module == "CROP" and step["track"]
@@ -186,7 +188,10 @@ def _when(step: _Step) -> str:
     if of.startswith(("what is said", "the transcript")):
         return f"the times when “{label}” is said" if label else "the times with speech"
     subject = "the camera" if of.startswith(("the video", "video")) else of
-    return f"the times with {subject.removeprefix('the poses of ')} {label or 'in view'}"
+    subject = subject.removeprefix("the poses of ")
+    if re.fullmatch(r"\w+s (up|down)", label):
+        return f"the times when {re.sub('^people', 'someone', subject)} {label}"
+    return f"the times with {subject} {label or 'in view'}"
 
 
 def _counted(step: _Step) -> str:

@@ -10,6 +10,7 @@ from vurf_nb.language.program import Name, Program, Statement
 from vurf_nb.media.video import Video
 from vurf_nb.models.chat import ChatModel
 from vurf_nb.planning.answer_kinds import asks_what_is_seen
+from vurf_nb.planning.as_stated import as_stated
 from vurf_nb.planning.correction import corrected
 from vurf_nb.planning.merging import refined
 from vurf_nb.planning.sources import Sources
@@ -76,7 +77,8 @@ def _written(instruction: str, inputs: Mapping[str, type], sources: Sources, ref
     if draft.program and refine:
         draft = refined(writer, draft)
     if draft.program:
-        return Plan(instruction, draft.program, tuple(writer.attempts), notes)
+        program = as_stated(draft.program, instruction, _edits(draft.program))
+        return Plan(instruction, program, tuple(writer.attempts), notes)
     if draft.refusal:
         raise PlanningError(draft.refusal, writer.attempts)
     if draft.doubt:

@@ -16,7 +16,9 @@ def spans_of(video: Video, found: Events | Interval | Tracks | Video) -> list[Sp
     """At least one, in the source's time, in order and disjoint."""
     if isinstance(found, Video):
         if not (spans := placed_spans(found, video.source)):
-            raise VurfError(f"The part ({found}) is other footage than {video.name}.")
+            raise VurfError(
+                f"The part ({found}) is other footage than {video.name}, or was cut from it."
+            )
         found = Events(spans)
     if not (events := as_events(found)):
         raise NotInVideoError.of(events.query)

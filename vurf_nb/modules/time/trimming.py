@@ -81,6 +81,7 @@ def trim(
     start: Position = 0,
     end: Position = 1,
     interval: Interval | Tracks | Events | None = None,
+    times_of: Video | None = None,
     *,
     detector: Detector | None = None,
     fps: TrackFps = 3.0,
@@ -90,9 +91,15 @@ def trim(
     A time may also be "1:05", or "-3s" to count from the end. The same place twice gives the
     second around it. Give `interval` instead of `start` and `end` to keep what GROUND found, or
     the time from when tracked objects appear until they are last seen. Several events are kept
-    one after another, as by CONCAT. A bound may also be a result of TIME.
+    one after another, as by CONCAT. A bound may also be a result of TIME. With `times_of`, an
+    earlier cut of the same footage, `start` and `end` are places in that.
     """
-    spans = [_bounds_s(video, start, end)] if interval is None else spans_of(video, interval)
+    if interval is not None:
+        spans = spans_of(video, interval)
+    elif times_of is not None:
+        spans = spans_of(video, trim(times_of, start, end))
+    else:
+        spans = [_bounds_s(video, start, end)]
     if isinstance(interval, Events) and interval.out_of_view:
         others = _between(video, spans)
         return _without(
@@ -125,28 +132,36 @@ def get_time_index(video: Video, time: str) -> float:
 
 
 @module(aliases=["TRIMAFTER"])
-def trim_after(video: Video, interval: Interval | list, seconds: Seconds | None = None) -> Video:
+def trim_after(
+    video: Video, interval: Interval | list, seconds: Seconds | None = None, exact: bool = False
+) -> Video:
     """What follows the interval.
 
-    `seconds` keeps only that much. The clip is never empty: if less than a second follows, the
-    interval is kept too. `interval` may also be a list of two fractions.
+    `seconds` keeps only that much. If less than a second follows, the interval is kept too,
+    unless `exact`. `interval` may also be a list of two fractions.
     """
     event_s, start_s = (max(video.start_s, edge) for edge in _span_s(video, interval))
-    if start_s > video.end_s - SHORTEST_CLIP_S:
+    if exact and start_s > video.end_s - 1 / video.fps:
+        raise NotInVideoError("Nothing follows the event: it lasts until the clip ends.")
+    if not exact and start_s > video.end_s - SHORTEST_CLIP_S:
         note("Less than a second follows the interval, so the interval itself is kept too.")
         start_s = min(event_s, video.end_s - SHORTEST_CLIP_S)
     return _window(video, start_s, start_s + (seconds or video.duration + SHORTEST_CLIP_S))
 
 
 @module(aliases=["TRIMBEFORE"])
-def trim_before(video: Video, interval: Interval | list, seconds: Seconds | None = None) -> Video:
+def trim_before(
+    video: Video, interval: Interval | list, seconds: Seconds | None = None, exact: bool = False
+) -> Video:
     """What precedes the interval.
 
-    `seconds` keeps only that much. The clip is never empty: if less than a second precedes, the
-    interval is kept too. `interval` may also be a list of two fractions.
+    `seconds` keeps only that much. If less than a second precedes, the interval is kept too,
+    unless `exact`. `interval` may also be a list of two fractions.
     """
     end_s, event_s = (min(video.end_s, edge) for edge in _span_s(video, interval))
-    if end_s < video.start_s + SHORTEST_CLIP_S:
+    if exact and end_s < video.start_s + 1 / video.fps:
+        raise NotInVideoError("Nothing precedes the event: the clip begins with it.")
+    if not exact and end_s < video.start_s + SHORTEST_CLIP_S:
         note("Less than a second precedes the interval, so the interval itself is kept too.")
         end_s = max(event_s, video.start_s + SHORTEST_CLIP_S)
     return _window(video, end_s - (seconds or video.duration + SHORTEST_CLIP_S), end_s)

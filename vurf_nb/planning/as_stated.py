@@ -1,0 +1,72 @@
+"""Holds a planned program's cuts to what the instruction means, where a module's default differs.
+
+Planners write one step after another, and do not see that an earlier cut moves every later time.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from vurf_nb.language.program import Name, Program, Statement
+
+_BESIDE_AN_EVENT = ("TRIM_AFTER", "TRIM_BEFORE")
+_KEEPING = ("TRIM", "TRIM_BETWEEN", *_BESIDE_AN_EVENT)
+_RETIMING = ("REMOVE", "SPEED")
+_OF_THE_RESULT = re.compile(
+    r"\b(?:of|in|into|from) (?:that|the (?:result|rest|remainder|new|edited)|what(?:'s| is) left)\b"
+)
+_UP_TO_A_TIME = re.compile(r"\b(?:until|till|up to|before|0 ?(?:-|to)) ?(?:the |second )?\d")
+
+
+def as_stated(program: Program, instruction: str, is_edit: bool) -> Program:
+    """Stated times are the original's, and an edit beside an event never takes the event in."""
+    text, makers = instruction.lower(), {step.target: step for step in program.statements}
+
+    def changes(step: Statement) -> dict[str, Any]:
+        if step.module in _BESIDE_AN_EVENT and is_edit:
+            return {"exact": True}
+        if step.module != "TRIM" or "interval" in step.arguments or _OF_THE_RESULT.search(text):
+            return {}
+        earlier = list(_lineage(step, "video", makers))
+        original = (earlier or [step])[-1].arguments.get("video")
+        if original is None or not _has_moved(step, earlier, makers, text):
+            return {}
+        return {"times_of": original}
+
+    def stated(step: Statement) -> Statement:
+        added = {name: value for name, value in changes(step).items() if name not in step.arguments}
+        return replace(step, arguments={**step.arguments, **added})
+
+    return Program(tuple(map(stated, program.statements)))
+
+
+def _lineage(step: Statement, argument: str, makers: dict[str, Statement]) -> Iterator[Statement]:
+    """The steps that made a clip, latest first, back to an input or to a join of two clips."""
+    clip = step.arguments.get(argument)
+    while isinstance(clip, Name) and clip.id in makers and "video" in makers[clip.id].arguments:
+        yield makers[clip.id]
+        clip = makers[clip.id].arguments["video"]
+
+
+def _has_moved(
+    step: Statement, earlier: list[Statement], makers: dict[str, Statement], text: str
+) -> bool:
+    """Whether the step names a place in the original that the `earlier` steps have shifted.
+
+    A length from either end, as in "the last 2 seconds", is one of the clip as it now is.
+    """
+    spliced = (each for made in earlier for each in _lineage(made, "part", makers))
+    is_retimed = any(made.module in _RETIMING for made in (*earlier, *spliced))
+    is_cut_down = any(made.module in _KEEPING for made in earlier)
+    start, end = step.arguments.get("start", 0), step.arguments.get("end", 1)
+    times = [bound for bound in (start, end) if isinstance(bound, str)]
+    if not times:
+        return is_retimed and not is_cut_down and not isinstance(start, Name)
+    if not (is_retimed or is_cut_down):
+        return False
+    if any(":" in time and time in text for time in times):
+        return True
+    if earlier[0].module in _BESIDE_AN_EVENT or times[0].startswith("-"):
+        return False
+    return start not in (0, "0s") or bool(_UP_TO_A_TIME.search(text))
