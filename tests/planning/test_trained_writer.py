@@ -170,3 +170,40 @@ def test_two_videos_are_joined_for_a_question_that_names_neither():
 )
 def test_taking_a_posture_is_told_from_holding_it(instruction, reply, label):
     assert session(reply).plan(instruction).program.statements[1].arguments["label"] == label
+
+
+@pytest.mark.parametrize(
+    ("instruction", "whose"),
+    [
+        ("When does the old woman fall?", "the old woman"),
+        ("When does the patient fall?", None),
+        ("When does someone behind the man trip and fall?", None),
+    ],
+)
+def test_a_posture_is_that_of_the_one_who_is_named(instruction, whose):
+    first = session("pose; when falling; time start").plan(instruction).program.statements[0]
+    assert first.arguments.get("query") == whose
+
+
+def test_keypoints_do_not_answer_for_an_animal():
+    with pytest.raises(PlanningError, match='"the dog"'):
+        session("pose; when sitting; time duration").plan("How long does the dog sit?")
+
+
+@pytest.mark.parametrize(
+    ("instruction", "comparison"),
+    [
+        ("Are there ever two cars at once?", ">= 2"),
+        ("Are there at most two cars?", "<= 2"),
+        ("Are there no more than 2 cars?", "<= 2"),
+        ("Are there more than two cars at once?", "> 2"),
+    ],
+)
+def test_a_comparison_is_the_one_that_is_stated(instruction, comparison):
+    plan = session("track cars; count most; eval a > 2").plan(instruction)
+    assert plan.program.statements[-1].arguments["expr"] == f"{{N}} {comparison}"
+
+
+def test_a_road_with_cars_is_not_empty():
+    plan = session("track people; gaps").plan("When is the road empty?")
+    assert plan.program.statements[0].arguments["query"] == "people and vehicles"

@@ -11,6 +11,7 @@ from difflib import get_close_matches
 
 from vurf_nb.language.diagnostics import Diagnostic
 from vurf_nb.language.program import Name, Program
+from vurf_nb.modules.posture.subjects import named_subjects
 from vurf_nb.planning.answer_kinds import ASKING, REQUEST, unanswered
 from vurf_nb.planning.reversals import reversed_parts
 from vurf_nb.planning.shares import missed_shares
@@ -66,7 +67,7 @@ _NUMBERED_NAME = re.compile(
     r"\b(?:video|clip|trial|session|camera|participant|day|week|lesson|figure) \d+"
     r"\b(?![.:]\d| ?(?:[-x%]|s\b|sec|min|times|to \d))"
 )
-_ANYONE = {"person", "people", "someone", "face", "faces", "the", "a", "and"}
+_ANYONE = {"person", "people", "vehicles", "someone", "face", "faces", "the", "a", "and"}
 _NO_THINGS = {"rest", "sound", "audio", "background", "picture", "video", "clip", "colours"}
 _NO_THINGS |= {"videos", "clips", "seconds", "minutes"}
 _NO_THINGS |= {"afterwards", "focus"}  # These only look like plurals.
@@ -217,6 +218,11 @@ def _dropped_things(program: Program, text: str) -> Iterator[str]:
         spared = _EXCEPTED.findall(text)
         picks = any(step.module in ("PICK", "TRIM") for step in program.statements)
         yield from (w for w in spared if not (picks or w in _NO_THINGS or _is_among(w, copied)))
+    if any(step.module == "POSE" for step in program.statements):  # It knows only people.
+        postured = (
+            one for label in _texts(program, "label") for one in named_subjects(text, label)
+        )
+        yield from (one.phrase for one in postured if one.is_another_thing)
     pairs = re.findall(r"\b(?=(\w+s) (?:and|or|plus) (\w+s)\b(?! (?:it|the)\b))", text)
     pairs += re.findall(r"\b(?=the (\w+) and the (\w+)(?:$|[,.?]| and\b))", text)
     for pair in pairs:

@@ -14,7 +14,7 @@ from vurf_nb.modules.posture.rules import POSTURES
 from vurf_nb.modules.tracking.portraits import CLEAR_LOG_ODDS, phrase_logits, portrait
 from vurf_nb.support.events import note, progress
 
-_SAID_AS = {
+SAID_AS = {
     "standing": "stand|stands|standing|stood|upright",
     "sitting": "sit|sits|sitting|sat|seated",
     "lying": "lie|lies|lying|laying",
@@ -30,7 +30,7 @@ _KEYPOINT_LOG_ODDS = 2.0
 
 def postures_meant(label: str) -> set[str]:
     """The postures that a label plainly names, as "sits down" and "no fall" do."""
-    for posture, said in _SAID_AS.items():
+    for posture, said in SAID_AS.items():
         if found := re.fullmatch(_PLAIN.format(said), label.casefold().strip(" .")):
             return set(POSTURES) - {posture} if found[1] else {posture}
     return set()
@@ -72,7 +72,7 @@ def by_looks(
 def _support(label: str, posture: str) -> float:
     if meant := postures_meant(label):
         return _KEYPOINT_LOG_ODDS if posture in meant else -np.inf
-    return _KEYPOINT_LOG_ODDS * bool(re.match(rf"(?:{_SAID_AS[posture]})\b", label.casefold()))
+    return _KEYPOINT_LOG_ODDS * bool(re.match(rf"(?:{SAID_AS[posture]})\b", label.casefold()))
 
 
 def _pieces(span: PostureSpan) -> list[PostureSpan]:

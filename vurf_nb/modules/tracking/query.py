@@ -16,7 +16,7 @@ from vurf_nb.modules.tracking.vocabulary import (
     WEARING,
 )
 
-_EVERYDAY_CLASSES = sorted({label for labels in SYNONYMS.values() for label in labels})
+EVERYDAY_CLASSES = sorted({label for labels in SYNONYMS.values() for label in labels})
 _RIDEABLE = {mount for mounts in MOUNTS.values() for mount in mounts}
 _PICTURE = "(?:video|clip|scene|picture|frame|shot|image|view|footage)"
 _NO_CONDITION = re.compile(
@@ -68,7 +68,7 @@ def read_queries(text: str, classes: Sequence[str] | None) -> list[Query]:
     """One for each thing listed, as in "cars and trucks". With no classes, any noun is one."""
     text = re.sub(r"\w+['’]s\b|[^\w\s,]|_", " ", text.casefold())
     pieces = [piece.split() for piece in re.split(r",|\b(?:and|or)\b", text) if piece.split()]
-    nouns = [find_noun(piece, classes or _EVERYDAY_CLASSES) for piece in pieces]
+    nouns = [find_noun(piece, classes or EVERYDAY_CLASSES) for piece in pieces]
     if len(pieces) < 2 or not _is_list(nouns):
         pieces = [text.replace(",", " ").split()]
     return [_read(piece, classes) for piece in pieces]
@@ -84,7 +84,7 @@ def _is_list(nouns: list[Noun]) -> bool:
 
 
 def _read(words: list[str], classes: Sequence[str] | None) -> Query:
-    noun = find_noun(words, classes or _EVERYDAY_CLASSES)
+    noun = find_noun(words, classes or EVERYDAY_CLASSES)
     # The bar keeps apart what stands before the noun and after it.
     rest = " ".join(_NO_CONDITION.sub(" ", f"{noun.before} | {noun.after}").split())
     motion, rest = _take(_MOTION, rest)

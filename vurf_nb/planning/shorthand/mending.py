@@ -9,6 +9,7 @@ from typing import Any
 from vurf_nb.language.program import Program, Statement
 from vurf_nb.planning.reversals import other_stretch
 from vurf_nb.support.directions import direction_in
+from vurf_nb.support.options import words as plain_words
 
 _BESIDE = re.compile(r"^stack\b|(?<!not )\bside[ -]by[ -]side\W*(?<!\?)$", re.I)
 _STATED_ORIGIN = re.compile(r"\bfrom the (?:left|right)\b(?! (?:to|half|lane|of)\b)", re.I)
@@ -22,6 +23,20 @@ _ONSETS = {
     "lying": ("lies down", r"(?:lies?|lay) (?:back )?down"),
 }
 _A_LENGTH = re.compile(r"\b(?:how long|how much|seconds|longer|duration|percent\w*|while)\b", re.I)
+_EMPTY_ROAD = re.compile(
+    r"\b(?:road|street|lane|highway|motorway|junction|car park|parking lot)\b[\w ]{0,12}"
+    r"\b(?:empty|clear|deserted)\b|\bempty (?:road|street)\b",
+    re.I,
+)
+# The words before a number, and the comparison that they make. The first that fits counts.
+_COMPARISONS = {
+    r"at most|no more than|not more than|up to": "<=",
+    r"at least|no (?:fewer|less) than|minimum of": ">=",
+    r"more than|over|above": ">",
+    r"(?:fewer|less) than|under|below": "<",
+    r"exactly|precisely": "==",
+    r"(?:are|were) there(?: ever)?(?= \d+ .*\b(?:at (?:once|1)|same time|together)\b)": ">=",
+}
 
 
 def mended(program: Program, instruction: str) -> Program:
@@ -29,13 +44,14 @@ def mended(program: Program, instruction: str) -> Program:
     called = [step.module for step in program.statements]
 
     def right(step: Statement) -> Statement:
-        step = replace(step, arguments={**step.arguments, **_similar_word(step, instruction)})
-        step = replace(step, arguments={**step.arguments, **_onset(step, instruction)})
+        for mend in (_similar_word, _onset, _road_users):
+            step = replace(step, arguments={**step.arguments, **mend(step, instruction)})
         if called.count(step.module) > 1:
             return step
         if step.module == "CONCAT" and "STACK" not in called and _BESIDE.search(instruction):
             return replace(step, module="STACK")
         changes = _origin(step, instruction) | _alternative(step, instruction)
+        changes |= _comparison(step, instruction)
         changes |= _miscopied(step, program, instruction) | _opening(step, program, instruction)
         return replace(step, arguments={**step.arguments, **changes})
 
@@ -58,6 +74,27 @@ def _onset(step: Statement, instruction: str) -> dict[str, Any]:
     if step.module != "WHEN" or not label or _A_LENGTH.search(instruction):
         return {}
     return {"label": label} if re.search(rf"\b(?:{wording})\b", instruction, re.I) else {}
+
+
+def _road_users(step: Statement, instruction: str) -> dict[str, Any]:
+    """It takes any empty place for one without people, though a road may be full of cars."""
+    is_implied = step.arguments.get("query") == "people" and "people" not in instruction.lower()
+    is_road = step.module == "TRACK" and is_implied and _EMPTY_ROAD.search(instruction)
+    return {"query": "people and vehicles"} if is_road else {}
+
+
+def _comparison(step: Statement, instruction: str) -> dict[str, Any]:
+    """It favours "more than", so that "Are there ever two at once?" would need three."""
+    written = re.fullmatch(r"(\{\w+\}) (?:[<>]=?|==) (\d+)", str(step.arguments.get("expr")))
+    text = " ".join(plain_words(instruction))
+    if not written or re.search(r"\b(?:never|not(?! more)|no(?! more| fewer| less)|t)\b", text):
+        return {}
+    stated = (
+        sign
+        for said, sign in _COMPARISONS.items()
+        if re.search(rf"\b(?:{said}) {written[2]}\b", text)
+    )
+    return {"expr": f"{written[1]} {sign} {written[2]}"} if (sign := next(stated, "")) else {}
 
 
 def _opening(step: Statement, program: Program, instruction: str) -> dict[str, Any]:
