@@ -53,7 +53,7 @@ def test_max_tracks_keeps_the_most_prominent(traffic, limit, number):
 def test_the_model_counts_what_the_detector_does_not_know(traffic, reply, number):
     vlm = ScriptedChat(reply)
     run = counted(traffic, "balloons", vlm=vlm)
-    assert run.answer == number
+    assert (run.answer, str(run.answer)) == (number, f"perhaps {number}")
     assert "does not know 'balloons'" in run.steps[0].notes[0]
     assert "not a count of tracks" in run.steps[1].notes[0]
     ((message,),) = vlm.calls
@@ -77,6 +77,11 @@ def test_a_reply_with_no_number_is_never_a_count_of_zero(traffic, reply):
 def test_a_blank_query_is_refused(traffic):
     with pytest.raises(vurf.VurfError, match="name of a thing"):
         counted(traffic, " ? ")
+
+
+def test_a_count_with_a_condition_passed_over_is_only_an_upper_bound(traffic):
+    answer = decode(encode(counted(traffic, "cars near the shop").answer))
+    assert (answer, str(answer)) == (3, "at most 3 (“near the shop” cannot be checked)")
 
 
 def test_what_cannot_be_checked_is_said(traffic):

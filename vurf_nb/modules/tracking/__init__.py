@@ -31,6 +31,7 @@ from vurf_nb.modules.tracking.search import search_of
 from vurf_nb.runtime.definition import Setting
 from vurf_nb.runtime.registry import module
 from vurf_nb.support.events import note
+from vurf_nb.support.quantities import HedgedCount
 
 
 @module
@@ -92,7 +93,10 @@ def count(
         events = Events.of(track)
         return occurrences(events) if mode == "distinct" else events_at_one_time(events, mode)
     if track.model_answer is None:
-        return len(track) if mode == "distinct" else at_one_time(track, mode)
+        found = len(track) if mode == "distinct" else at_one_time(track, mode)
+        if found and track.search and (unchecked := ", ".join(track.search.unchecked)):
+            return HedgedCount(found, "at most", f"“{unchecked}” cannot be checked")
+        return found
     reply = track.model_answer
     if mode != "distinct" and track.video:
         reply = ask_number(vlm, track.video, track.query, mode, frames)
@@ -103,7 +107,7 @@ def count(
             "open-vocabulary detector."
         )
     note(f"This is the vision-language model's answer, {reply!r}, and not a count of tracks.")
-    return number
+    return HedgedCount(number, "perhaps")
 
 
 @module

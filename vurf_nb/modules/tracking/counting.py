@@ -14,7 +14,7 @@ from vurf_nb.modules.answering.vqa import look_at
 from vurf_nb.modules.tracking.vocabulary import singulars
 from vurf_nb.support.events import note
 from vurf_nb.support.options import words
-from vurf_nb.support.quantities import AtLeast
+from vurf_nb.support.quantities import HedgedCount
 
 _STEP_S = 0.1
 _HELD_S = 0.6
@@ -53,7 +53,7 @@ def occurrences(events: Events) -> int:
         "Quick repetitions cannot be counted. This is the number of separate stretches with "
         f"{events.query!r}, each of which may hold several."
     )
-    return AtLeast(len(events))
+    return HedgedCount(len(events), "at least")
 
 
 def events_at_one_time(events: Events, mode: str) -> int:
