@@ -3,8 +3,8 @@
 import inspect
 import types
 import typing
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 from vurf_nb.errors import VurfError
@@ -22,6 +22,13 @@ class Setting:
 
 
 @dataclass(frozen=True)
+class UsedIf:
+    """Marks a model that is None, and no part of the cache's key, unless this argument is set."""
+
+    argument: str
+
+
+@dataclass(frozen=True)
 class Module:
     """`models` and `settings` are the parameters that the interpreter fills, not the program.
 
@@ -36,6 +43,11 @@ class Module:
     cache: bool | None = None
     revision: str = ""
     one_event: tuple[str, ...] = ()
+    used_if: dict[str, str] = field(default_factory=dict)
+
+    def models_needed(self, arguments: Mapping[str, Any]) -> dict[str, type]:
+        unused = {name for name, argument in self.used_if.items() if not arguments.get(argument)}
+        return {name: role for name, role in self.models.items() if name not in unused}
 
     @property
     def built_in(self) -> bool:
@@ -57,7 +69,7 @@ def define(
     if not doc:
         raise VurfError(f"The module {name} needs a docstring: the planner reads it.")
     hints = _hints(function, name)
-    parameters, models, settings = [], {}, {}
+    parameters, models, settings, used_if = [], {}, {}, {}
     for declared in inspect.signature(function).parameters.values():
         if declared.kind not in (declared.POSITIONAL_OR_KEYWORD, declared.KEYWORD_ONLY):
             raise VurfError(f"The module {name} must take plain named arguments, not {declared}.")
@@ -68,6 +80,8 @@ def define(
             settings[declared.name] = setting.name
         elif isinstance(parts[0], type) and parts[0] in ROLES:
             models[declared.name] = parts[0]
+            if isinstance(parts[-1], UsedIf):
+                used_if[declared.name] = parts[-1].argument
         else:
             parameters.append(_parameter(declared, parts))
     if "return" not in hints:
@@ -81,7 +95,9 @@ def define(
     generic = (p.name for p in parameters if isinstance(hints[p.name], typing.TypeVar))
     like = next((other for other in generic if hints[other] is hints["return"]), "")
     signature = Signature(name, tuple(parameters), returns, doc, spellings, rule, like)
-    return Module(function, signature, models, settings, one_event=one_event, **traits)
+    return Module(
+        function, signature, models, settings, one_event=one_event, used_if=used_if, **traits
+    )
 
 
 @dataclass(frozen=True)
@@ -101,7 +117,9 @@ def _flatten(hint: Any) -> typing.Iterator[Any]:
     origin, arguments = typing.get_origin(hint), typing.get_args(hint)
     if origin is Annotated:
         yield from _flatten(arguments[0])
-        yield from (marker for marker in arguments[1:] if isinstance(marker, Range | Setting))
+        yield from (
+            marker for marker in arguments[1:] if isinstance(marker, Range | Setting | UsedIf)
+        )
     elif origin in (typing.Union, types.UnionType):
         for argument in arguments:
             yield from _flatten(argument)

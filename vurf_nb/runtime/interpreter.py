@@ -21,6 +21,7 @@ from vurf_nb.runtime.presumption import presumed, still_open
 from vurf_nb.runtime.record import Run, RunUpdated, Step, StepError
 from vurf_nb.runtime.registry import modules
 from vurf_nb.runtime.steps import run_step
+from vurf_nb.runtime.weak_matches import require_sure_matches
 from vurf_nb.settings import Settings
 from vurf_nb.support.absence import Absent, NotInVideoError, option_for_absence
 from vurf_nb.support.events import collect_notes, emit, note
@@ -40,7 +41,7 @@ def execute(run: Run, settings: Settings, earlier: Iterable[Step] = ()) -> None:
     for index, statement in enumerate(statements):
         module = known[statement.module]
         arguments = _arguments(statement, module, variables)
-        arguments = _implied(run, module, answers=index == answering) | arguments
+        arguments = _implied(run, module, index == answering, is_edit) | arguments
         about: dict[str, Any] = {"line": index + 1, "arguments": arguments}
         try:
             if index in overridable:
@@ -51,6 +52,8 @@ def execute(run: Run, settings: Settings, earlier: Iterable[Step] = ()) -> None:
                 value = within_footage(statement.target, value, variables.values())
                 step = Step(statement.target, statement.module, value, overridden=True, **about)
             else:
+                if is_edit and module.signature.returns == (Video,):
+                    require_sure_matches(run.steps)
                 try:
                     with collect_notes() as notes:
                         about["arguments"] = _usable(arguments, module)
@@ -140,11 +143,13 @@ def _arguments(statement: Statement, module: Module, variables: dict[str, Any]) 
     return {name: value_of(name, written) for name, written in statement.arguments.items()}
 
 
-def _implied(run: Run, module: Module, answers: bool) -> dict[str, Any]:
+def _implied(run: Run, module: Module, answers: bool, is_edit: bool) -> dict[str, Any]:
     """The user's options reach the answering step, and their transcript any step, unasked."""
     optional = {p.name for p in module.signature.parameters if not p.required}
     given = run.inputs.values()
     offered = {"transcript": given.get("TRANSCRIPT")}
+    if is_edit and module.built_in:
+        offered["confirm"] = True
     if answers and run.options:
         offered["options"] = still_open(given["OPTIONS"], run.steps)
     return {

@@ -33,7 +33,8 @@ def run_step(
 ) -> Step:
     started = time.perf_counter()
     _check_types(module.signature, arguments)
-    models: dict[str, Any] = {p: model_for(role, settings) for p, role in module.models.items()}
+    roles = module.models_needed(arguments)
+    models: dict[str, Any] = {p: model_for(role, settings) for p, role in roles.items()}
     tuning = {p: getattr(settings, setting) for p, setting in module.settings.items()}
     key = _key(module, arguments | tuning, models)
     step = reusable.get(key, MISSING)

@@ -70,9 +70,9 @@ def test_an_instant_overlaps_what_holds_at_that_time():
 @given(st.lists(st.tuples(st.integers(0, 20), st.integers(0, 20)).map(sorted), max_size=5))
 def test_events_and_their_gaps_make_up_the_video(spans):
     events = Events(spans)
-    rest = gaps(CLIP, events)
-    assert measure_time(events) + measure_time(rest) == 20
-    assert measure_time(overlap(events, rest)) == 0
+    rest = gaps(CLIP, events, grounder=None)
+    assert sum(measure_time(each, grounder=None) for each in (events, rest)) == 20
+    assert measure_time(overlap(events, rest), grounder=None) == 0
 
 
 @pytest.mark.parametrize(
@@ -154,4 +154,4 @@ def test_events_of_two_videos_do_not_mix():
     with pytest.raises(vurf.VurfError, match="from two"):
         overlap(Events([(1, 2)], source="a"), Events([(1, 2)], source="b"))
     with pytest.raises(vurf.VurfError, match="other footage"):
-        gaps(CLIP, Events([(1, 2)], source="a"))
+        gaps(CLIP, Events([(1, 2)], source="a"), grounder=None)

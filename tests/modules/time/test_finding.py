@@ -3,6 +3,8 @@ import pytest
 
 import vurf_nb as vurf
 from tests.clips import ColourGrounder, colour_of, coloured
+from tests.fakes import ScriptedChat
+from tests.modules.tracking.scenes import ColourDetector
 from vurf_nb.modules.time.occurrences import candidates, joined
 from vurf_nb.support.codec import decode, encode
 
@@ -94,3 +96,17 @@ def test_a_count_of_quick_moves_is_only_a_lower_bound(query, said):
     run = vurf.Session(grounder=ColourGrounder()).run(program, CLIP)
     assert str(run.answer) == said and bool(run.steps[1].notes) == ("least" in said)
     assert repr(decode(encode(run.answer))) == said
+
+
+def test_a_faint_match_in_a_few_frames_is_not_the_whole_clip():
+    leads = np.array([0.02, 0.02, 0.02, 0.044, 0.045, 0.02, 0.02, 0.02])
+    (stretch,) = candidates(leads, np.ones((8, 1)))
+    assert (stretch.first, stretch.stop) == (3, 5)
+
+
+def test_a_thing_that_the_detector_does_not_know_is_timed_by_the_grounder():
+    session = vurf.Session(
+        grounder=ColourGrounder(), vlm=ScriptedChat("1"), detector=ColourDetector()
+    )
+    start_s = session.run('T=TRACK(VIDEO,"blue sky")\nS=TIME(T,"start")', CLIP).answer
+    assert start_s == pytest.approx(14.25, abs=0.26)

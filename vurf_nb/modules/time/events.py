@@ -68,14 +68,19 @@ def when(
         )
     if label and not state:
         return _of_class(of, label)
-    if of.model_answer is not None and of.video:
-        note(f"The detector does not know {of.query!r}, so the grounder searched for it instead.")
-        visits = search(of.video, of.query, grounder)
-    else:
-        visits = spells.in_view(of)
+    visits = _timed(of, grounder)
     return (
         spells.ends_of(visits, clip_of(replace(of, model_answer=None)), state) if state else visits
     )
+
+
+def _timed(value: Timed, grounder: Grounder) -> Events:
+    if isinstance(value, Tracks) and value.model_answer is not None and value.video:
+        note(
+            f"The detector does not know {value.query!r}, so the grounder searched for it instead."
+        )
+        return search(value.video, value.query, grounder)
+    return spells.as_events(value)
 
 
 def _of_class(tracks: Tracks, label: str) -> Events:
@@ -89,9 +94,9 @@ def _of_class(tracks: Tracks, label: str) -> Events:
 
 
 @module
-def gaps(video: Video, events: Timed) -> Events:
+def gaps(video: Video, events: Timed, *, grounder: Grounder) -> Events:
     """The rest of the video: each stretch before, between and after the events."""
-    given = spells.as_events(events)
+    given = _timed(events, grounder)
     rest = spells.rest_of(video, given)
     query = f"time without {given.query or 'the events'}"
     swapped = {"in_view": given.out_of_view, "out_of_view": given.in_view}
@@ -173,14 +178,17 @@ def _ordered_events(events: Events, by: str) -> list[Event]:
 
 @module(name="TIME")
 def measure_time(
-    of: Video | Timed, measure: Literal["start", "end", "duration"] = "duration"
+    of: Video | Timed,
+    measure: Literal["start", "end", "duration"] = "duration",
+    *,
+    grounder: Grounder,
 ) -> float:
     """Seconds: the start, end or duration of a video, an interval, events or tracks.
 
     Of several, it is the first start, the last end, or the time that at least one of them covers.
     Times count from the start of the whole video, however it was trimmed.
     """
-    events = Events([(of.start_s, of.end_s)]) if isinstance(of, Video) else spells.as_events(of)
+    events = Events([(of.start_s, of.end_s)]) if isinstance(of, Video) else _timed(of, grounder)
     if not events:
         absence = NotInVideoError.of(events.query)
         if measure == "duration":

@@ -8,18 +8,25 @@ import numpy as np
 from vurf_nb.errors import VurfError
 from vurf_nb.media.values.events import Events
 from vurf_nb.media.values.interval import Interval
+from vurf_nb.media.values.poses import Poses
 from vurf_nb.media.video import Video
-from vurf_nb.models.detector import Detector
+from vurf_nb.models.chat import VisionLanguageModel
+from vurf_nb.models.detector import Detector, classes_of
 from vurf_nb.models.features.frames import scan_times
 from vurf_nb.models.grounder import Grounder
 from vurf_nb.models.pose import PoseModel
-from vurf_nb.modules.posture import pose
+from vurf_nb.modules.posture.estimating import estimate
 from vurf_nb.modules.posture.labelling import postures_meant
+from vurf_nb.modules.posture.subjects import named_subjects
 from vurf_nb.modules.time import spells
+from vurf_nb.modules.time.confirming import DENIED, SecondOpinion, flag_if_weak
 from vurf_nb.modules.time.grounding import sought_in
 from vurf_nb.modules.time.occurrences import Stretch, candidates, is_cut, joined
 from vurf_nb.modules.time.posture_changes import onset_named, onsets
 from vurf_nb.modules.time.presence import NEAR, SURE, Matches
+from vurf_nb.modules.tracking.following import follow
+from vurf_nb.modules.tracking.query import read_queries
+from vurf_nb.modules.tracking.vocabulary import PERSON
 from vurf_nb.runtime.definition import Setting
 from vurf_nb.runtime.registry import module
 from vurf_nb.support.events import attach, note
@@ -38,6 +45,7 @@ def find(
     grounder: Grounder,
     detector: Detector,
     pose_model: PoseModel,
+    vlm: VisionLanguageModel,
     fps: Annotated[float, Setting("track_fps")],
 ) -> Events:
     """Every occurrence of the event `query`, and none if it does not happen.
@@ -49,31 +57,49 @@ def find(
     posture = _SOMEONE.sub("", query.strip())
     change = onset_named(posture)
     if change or len(postures_meant(posture)) == 1:
-        poses = pose(video, model=pose_model, detector=detector, grounder=grounder, fps=fps)
+        named = [one.phrase for one in named_subjects(query, "") if one.is_told_apart]
+        who = read_queries(named[0] if named else PERSON, classes_of(detector))
+        tracks = follow(video, who, detector, grounder, fps) if who[0].labels else []
+        poses = Poses(tuple(estimate(video, tracks, pose_model)), video.source.key, video)
+        if named and not tracks and who[0].labels:
+            note(f"Nothing was found for {named[0]!r}.")
+            return Events([], query, video.source.key)
         if poses.people:
             found = onsets(poses, change, posture) if change else spells.in_posture(poses, posture)
             return Events(found, query, video.source.key)
-    return search(video, query, grounder)
+    return search(video, query, grounder, SecondOpinion(vlm, detector))
 
 
-def search(video: Video, query: str, grounder: Grounder) -> Events:
+def search(
+    video: Video, query: str, grounder: Grounder, second: SecondOpinion | None = None
+) -> Events:
     """By how the frames look. A query about something being out of view gives the rest."""
     phrase, is_negated = sought_in(query)
     matches = Matches(video, phrase, grounder, scan_times(video))
     leads, least = matches.leads, matches.least_lead
     standing_out = candidates(leads, matches.features)
     stretches = joined([s for s in standing_out if leads[s.rows].max() >= least])
+    chance = second.chance_shown(matches) if second and stretches else None
     if not (stretches or is_negated) and leads.max() >= NEAR:
-        closest = max(standing_out, key=lambda stretch: leads[stretch.rows].max())
-        attach(Interval(*_span_s(matches, closest), video.source.key, found=False))
-    if any(leads[stretch.rows].max() < SURE for stretch in stretches):
-        note(f'The match for "{phrase}" is weak. Check the events.')
+        _attach_as_near(matches, [max(standing_out, key=lambda one: leads[one.rows].max())])
+    elif chance is not None and chance < DENIED:
+        note(f'Some frames resemble "{phrase}", but the vision-language model rules it out.')
+        _attach_as_near(matches, [] if is_negated else stretches)
+        stretches = []
+    elif stretches:
+        flag_if_weak(phrase, min(leads[stretch.rows].max() for stretch in stretches), chance)
     spans = [_span_s(matches, stretch) for stretch in stretches]
     scores = np.clip(leads / max(leads.max(), SURE), 0, 1)
     if is_negated:
         spans, scores = spells.rest_of(video, Events(spans)), 1 - scores
     curve = tuple(zip(matches.times_s.tolist(), scores.round(3).tolist(), strict=True))
     return Events(spans, query, video.source.key, curve)
+
+
+def _attach_as_near(matches: Matches, stretches: list[Stretch]) -> None:
+    """They are used after all if a question's options presume the event."""
+    for stretch in stretches:
+        attach(Interval(*_span_s(matches, stretch), matches.video.source.key, found=False))
 
 
 def _span_s(matches: Matches, stretch: Stretch) -> tuple[float, float]:

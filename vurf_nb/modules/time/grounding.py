@@ -8,16 +8,18 @@ import numpy as np
 
 from vurf_nb.media.values.interval import Interval
 from vurf_nb.media.video import Video
+from vurf_nb.models.chat import VisionLanguageModel
 from vurf_nb.models.detector import Detector
 from vurf_nb.models.features.frames import frame_features, scan_times
 from vurf_nb.models.grounder import Grounder
 from vurf_nb.models.pose import PoseModel
 from vurf_nb.modules.editing.parts import Span
+from vurf_nb.modules.time.confirming import SecondOpinion, flag_if_weak
 from vurf_nb.modules.time.peaks import Peak, peaks_above, split_level
 from vurf_nb.modules.time.posture_changes import change_named, times_of
 from vurf_nb.modules.time.presence import Matches
 from vurf_nb.modules.time.span_posterior import SpanPosterior
-from vurf_nb.runtime.definition import Setting
+from vurf_nb.runtime.definition import Setting, UsedIf
 from vurf_nb.runtime.registry import module
 from vurf_nb.support.events import note
 from vurf_nb.support.templates import render
@@ -51,18 +53,21 @@ def ground(
     video: Video,
     query: str,
     occurrence: Occurrence = "best",
+    confirm: bool = False,
     *,
     model: Grounder,
     detector: Detector,
     pose: PoseModel,
     budget: FrameBudget,
+    vlm: Annotated[VisionLanguageModel | None, UsedIf("confirm")] = None,
 ) -> Interval:
     """The interval in which the event `query` happens.
 
     It has a score over time, and a confidence: the overlap (IoU) to expect with the true interval.
     `occurrence` picks among several; so does "the first" or "the last" in the query. A query about
     something being out of view finds where that thing shows least. Falling, sitting down, getting
-    up and lying down are read from body keypoints, where those show them.
+    up and lying down are read from body keypoints, where those show them. With `confirm`, as in
+    every edit, the vision-language model is asked whether the match is sound.
     """
     if occurrence == "best" and (ordinal := _ORDINAL.search(query)):
         occurrence = "first" if ordinal[1].lower() == "first" else "last"
@@ -80,6 +85,10 @@ def ground(
         note(f'"{query}" matches all of the clip about equally. Check the interval.')
     elif confidence < _UNCERTAIN:
         note(f'The time of "{query}" is uncertain. Check the interval.')
+    if vlm and found and not sought_in(query)[1]:
+        matches = Matches(video, query, model, search.times_s.tolist())
+        chance = SecondOpinion(vlm, detector).chance_shown(matches)
+        flag_if_weak(query, matches.leads.max(), chance)
     times_s, scores = search.curve()
     shown = (scores - scores.min()) / (np.ptp(scores) or 1)
     curve = tuple(zip(times_s.tolist(), shown.round(3).tolist(), strict=True))

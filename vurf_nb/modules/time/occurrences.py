@@ -9,6 +9,7 @@ from vurf_nb.modules.time.peaks import split_level
 
 _CUT_SIMILARITY = 0.75
 _LEAST_CONTRAST = 0.03
+_LEAST_THROUGHOUT = 0.03  # A clip whose usual frame has a lower lead is not one long occurrence.
 # Of the way from the clip's background up to its best frame: a stretch lasts while it is above
 # the first, and counts if it reaches the second.
 _HOLDS, _REACHES = 0.4, 0.62
@@ -37,7 +38,7 @@ def candidates(leads: np.ndarray, features: np.ndarray) -> list[Stretch]:
     """Each stretch that stands out, within one shot. If none does, the whole clip."""
     lower = leads[leads < split_level(leads)]
     background, top = float(np.median(lower if len(lower) else leads)), float(leads.max())
-    if top - background < _LEAST_CONTRAST:
+    if top - background < _LEAST_CONTRAST and background >= _LEAST_THROUGHOUT:
         return [Stretch(0, len(leads), -np.inf)]
     holds, reaches = (background + share * (top - background) for share in (_HOLDS, _REACHES))
     cuts = [0, *(np.flatnonzero(is_cut(features[:-1], features[1:])) + 1).tolist(), len(leads)]

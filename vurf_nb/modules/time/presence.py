@@ -25,8 +25,8 @@ class Matches:
     def __init__(
         self, video: Video, phrase: str, model: Grounder, times_s: Sequence[float]
     ) -> None:
-        self.video, self.times_s, self._model = video, np.array(times_s), model
-        phrase = _ARTICLE.sub("", phrase)
+        self.video, self.times_s, self.model = video, np.array(times_s), model
+        self.phrase = phrase = _ARTICLE.sub("", phrase)
         texts = model.embed_texts([phrase, *render("ground_contrasts").splitlines()])
         self.features = frame_features(video, model, times_s)
         self._text, self._chance = texts[0], float((self.features @ texts[1:].T).mean())
@@ -46,7 +46,7 @@ class Matches:
         return features @ self._text - self._chance
 
     def features_at(self, times_s: Sequence[float]) -> np.ndarray:
-        return frame_features(self.video, self._model, times_s)
+        return frame_features(self.video, self.model, times_s)
 
     def best_times_s(self, count: int) -> list[float]:
         return sorted(self.times_s[np.argsort(-self.leads, kind="stable")[:count]].tolist())

@@ -39,6 +39,8 @@ class TransformersImageText(TorchBackend):
 
 
 class LocalGrounder:
+    confuses_actions = True  # It goes by the things in a frame, so its matches get a second look.
+
     def __init__(self, name: str, settings: Settings) -> None:
         if name.startswith("openai:"):
             raise SettingsError("The grounder runs locally. Give a model's name or its folder.")
