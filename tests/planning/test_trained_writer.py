@@ -207,3 +207,21 @@ def test_a_comparison_is_the_one_that_is_stated(instruction, comparison):
 def test_a_road_with_cars_is_not_empty():
     plan = session("track people; gaps").plan("When is the road empty?")
     assert plan.program.statements[0].arguments["query"] == "people and vehicles"
+
+
+@pytest.mark.parametrize(
+    ("instruction", "reply", "modules"),
+    [
+        ("Blur the cat in the first 3 seconds and drop the last 2 seconds",
+         "trim 0| end=3s; track cat; blur; trim -2s; remove", "TRIM TRACK BLUR SPLICE TRIM REMOVE"),
+        ("Keep the first 3 seconds and blur the cat",
+         "trim 0| end=3s; track cat; blur", "TRIM TRACK BLUR"),
+        ("How many people come in after 60 seconds?",
+         "trim 60s; track people; count", "TRIM TRACK WHEN COUNT"),
+        ("How many people are there after 60 seconds?",
+         "trim 60s; track people; count", "TRIM TRACK COUNT"),
+    ],
+)  # fmt: skip
+def test_a_step_that_is_plainly_needed_is_put_in(instruction, reply, modules):
+    steps = session(reply).plan(instruction).program.statements
+    assert [step.module for step in steps] == modules.split()

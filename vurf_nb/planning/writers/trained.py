@@ -17,8 +17,8 @@ from vurf_nb.planning.shorthand import prompts
 from vurf_nb.planning.shorthand.expansion import expand, refusal_in
 from vurf_nb.planning.shorthand.likelihood import likelihood
 from vurf_nb.planning.shorthand.mending import mended
+from vurf_nb.planning.shorthand.omissions import completed
 from vurf_nb.planning.shorthand.shortening import shorten
-from vurf_nb.planning.shorthand.subjects import with_subjects
 from vurf_nb.planning.writers.base import Draft, Writer
 from vurf_nb.runtime.inputs import input_types
 from vurf_nb.runtime.record import Attempt
@@ -96,7 +96,7 @@ class TrainedWriter(Writer):
         return shorten(program, self.instruction, self.inputs, self._signatures)
 
     def _expanded(self, shorthand: str) -> str:
-        shorthand = with_subjects(shorthand, self.instruction)
+        shorthand = completed(shorthand, self.instruction)
         program = expand(shorthand, self.instruction, self.inputs, self._signatures)
         return str(mended(program, self.instruction))
 

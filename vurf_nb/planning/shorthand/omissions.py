@@ -1,0 +1,40 @@
+"""Puts in steps that the trained planner leaves out, where the instruction plainly needs them."""
+
+import re
+
+from vurf_nb.modules.posture.subjects import named_subjects
+
+_BARE_POSE = re.compile(r"(^|[^;]*; )pose; when (\w+)")
+_GIVES_TRACKS = ("track", "pick", "inside")
+_ARRIVALS = re.compile(
+    r"^how many [\w ]{1,30}? (?:come|came|walk(?:ed)?) in\b|\b(?:enter|arrive)\b"
+)
+_COUNT_IN_A_PART = re.compile(r"(trim[^;]*; track [^;|]*); count$")
+# An edit, and in the same clause the stretch that it is for. The rest of the video is to stay.
+_FOR_A_STRETCH = re.compile(
+    r"(?:^|[,.;] |\b(?:and|then|please) )(?:blur|hide|pixelate|anonymi[sz]e|black out|outline)\b"
+    r"(?:(?! and | then )[^,.;])* (?:in|for|during) (?:only )?the (?:first|last|opening|final) "
+    r"(?:[\w.]+ ?)?(?:s|secs?|seconds?|minutes?|half|third|quarter)\b"
+)
+_EDITED_PART = re.compile(r"(trim [^;]*; (?:track [^;]*; )+(?:blur|bgblur|draw)[^;]*)")
+_KEEPS_A_PART = re.compile(r"\b(?:keep|give|show|extract|each|both)\b")
+
+
+def completed(shorthand: str, instruction: str) -> str:
+    if re.search(r"@\d", shorthand):
+        return shorthand  # A further step would renumber those referred to.
+    text = instruction.lower()
+    if _ARRIVALS.search(text):  # Whoever is there when the part begins does not come in.
+        shorthand = _COUNT_IN_A_PART.sub(r"\1; when entering; count", shorthand)
+    is_partial = _FOR_A_STRETCH.search(text) and not _KEEPS_A_PART.search(text)
+    if is_partial and "splice" not in shorthand and len(_EDITED_PART.findall(shorthand)) == 1:
+        shorthand = _EDITED_PART.sub(r"\1; splice", shorthand)
+    return _BARE_POSE.sub(lambda found: _of_the_subject(found, text), shorthand)
+
+
+def _of_the_subject(found: re.Match[str], text: str) -> str:
+    """A bare `pose` reads everyone's, so the man's fall would answer "Does the woman fall?"."""
+    people = {one.phrase for one in named_subjects(text, found[2]) if one.is_told_apart}
+    if len(people) != 1 or found[1].strip().startswith(_GIVES_TRACKS):
+        return found[0]
+    return f"{found[1]}track {people.pop()}; pose; when {found[2]}"
