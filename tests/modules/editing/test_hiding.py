@@ -150,6 +150,16 @@ def test_cutting_out_people_leaves_in_no_glimpse_of_one(cut):
     assert rest.duration > 1.5
 
 
+def test_cutting_out_one_visit_leaves_in_no_glimpse_of_it_and_keeps_the_next():
+    later = Block("blue", [(5, 100, 100), (7, 110, 100)])
+    video = scene([Block("red", [(1, -40, 10), (3, 330, 30)], (40, 60)), later], 7)
+    detector = Patchy((-99, 20), (290, 999), red="person", blue="person")
+    cut = "W=WHEN(of=T)\nP=PICK(of=W,n=1)\nR=REMOVE(video=VIDEO,part=P)"
+    rest = run(PEOPLE + cut, video, detector).answer
+    assert not pixels_of("red", rest).any()
+    assert (pixels_of("blue", rest) > 0).sum() == (pixels_of("blue", video) > 0).sum()
+
+
 def test_a_thing_that_vanishes_mid_picture_is_the_first_doubt():
     done = run(PEOPLE + HIDE, scene([WALKER], 3), Patchy((60, 999), red="person"))
     (cover,) = done.steps[-1].evidence

@@ -155,8 +155,19 @@ def pick(of: Several, n: int = 1, by: Order = "time") -> Several:
         query = f"{query or 'event'} number {abs(n)}"
         note(f"There {'is' if len(of) == 1 else 'are'} only {len(of)} to pick from.")
     if isinstance(of, Events):
-        return Events(_ordered_events(of, by)[place], query, of.source)
+        picked = _ordered_events(of, by)[place]
+        in_view = of.in_view and picked and _during(of.in_view, picked[0])
+        return Events(picked, query, of.source, in_view=in_view or None)
     return replace(of, query=query, tracks=tuple(_ordered_tracks(of, by)[place]))
+
+
+def _during(tracks: Tracks, spell: Event) -> Tracks:
+    """The one track in one of its spells, so that a cut of that spell can leave none of it in."""
+    own = []
+    for one in (one for one in tracks if one.id == spell.track_id):
+        rows = (spell.start_s - 1e-3 <= one.times_s) & (one.times_s <= spell.end_s + 1e-3)
+        own.append(replace(one, times_s=one.times_s[rows], boxes=one.boxes[rows]))
+    return replace(tracks, query=f"{tracks.query} at {spell.start_s:.1f} s", tracks=tuple(own))
 
 
 def _ordered_tracks(tracks: Tracks, by: Order) -> list[Track]:
