@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from vurf_nb.language.program import Name, Program, Statement
+from vurf_nb.planning.durations import in_seconds
 
 _BESIDE_AN_EVENT = ("TRIM_AFTER", "TRIM_BEFORE")
 _KEEPING = ("TRIM", "TRIM_BETWEEN", *_BESIDE_AN_EVENT)
@@ -21,7 +22,10 @@ _UP_TO_A_TIME = re.compile(r"\b(?:until|till|up to|before|0 ?(?:-|to)) ?(?:the |
 
 def as_stated(program: Program, instruction: str, is_edit: bool) -> Program:
     """Stated times are the original's, and an edit beside an event never takes the event in."""
-    text, makers = instruction.lower(), {step.target: step for step in program.statements}
+    text, makers = (
+        in_seconds(instruction).lower(),
+        {step.target: step for step in program.statements},
+    )
 
     def changes(step: Statement) -> dict[str, Any]:
         if step.module in _BESIDE_AN_EVENT and is_edit:

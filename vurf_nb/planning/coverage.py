@@ -33,6 +33,7 @@ _SERVED_BY = {
     r"(everything|all|video|part) (from )?(after|before)": f"{_CUTS} CONCAT",
     r"how many|how often": "COUNT TIME MOTION ANALYSE",
     r"(first|last) ((?!and |or |to )\w+ )?(seconds?|minutes?)": "TRIM",
+    r"frames? \d+(?! ?m\b| metres| meters)|(?<!:)\d+(st|nd|rd|th)? frames?|"
     r"e-?mail|upload(?! limit)|reverse(?! order)|backwards|rotate|flip|mirror|stabili[sz]e|brighten"
     r"|sharpen|upscale|denoise|translate|dub|compress|watermark|(add|with) (some )?music|fade": "",
 }
@@ -50,6 +51,16 @@ _QUALIFIERS = (
     (r"^list|\b(every time|timestamps)\b", r'ANSWER=TIME\([^\n]*"start"', r"PICK"),
     (r"\b(sooner|earlier|shorter|slower|fewer|less)\b", r'WHICH\([^\n]*"most"', r"$^"),
     (r"\bmiddle (third|half)\b", r"TRIM\([^\n]*start=0\.", r"end="),
+    (
+        r"(fraction|percent\w*|proportion|share) of the (time|video|clip|first|last)",
+        r"COUNT\(",
+        r"$^",
+    ),
+    (
+        r"^how many (?!.*\b(most|max|peak|once|same|simul|together|busiest|any|one |ever|concurr))[^?]*",
+        r'ANSWER=COUNT\(.*"most"',
+        r"$^",
+    ),
     (r"and a half", r'TRIM\([^\n]*"', r"30|\.5|90|150"),
     (r"leave (the rest|everything else)", r"TRIM\(.*video=(CLIP|PART)", r"SPLICE|REMOVE"),
     (r"(?<!\ba )\bwhile\b", r"ANSWER=(EVAL|COUNT|TIME)\(", r"OVERLAP|TRIM|while"),
@@ -190,6 +201,10 @@ def _dropped_numbers(program: Program, text: str) -> Iterator[str]:
     for stated in _NUMBER.findall(_NUMBERED_NAME.sub("", text)) or spelt:
         amount = _amount(stated)
         readings = [amount, amount * 60, amount / 100, 1 / (amount or 1)]
+        if re.search(rf"{stated} ?(?:%|percent)", text) and "EVAL" not in str(program):
+            readings = [amount / 100, *[amount] * (f"{stated}%" in str(program))]
+        elif re.search(rf"\b{stated} ?s(?:ec\w*)?\b", text):
+            readings = [amount]
         readings += [1 + amount / 100, *[1 - amount / 100] * bool(_FROM_THE_WHOLE.search(text))]
         if not any(abs(reading - number) < 0.005 for reading in readings for number in written):
             yield stated

@@ -14,7 +14,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _NAMED = {word: n for n, word in enumerate(_UNITS.split())}
 _NAMED |= {word: 20 + 10 * n for n, word in enumerate(_TENS.split())}
 _NAMED |= {"once": 1, "twice": 2, "thrice": 3}
-_NAMED_NUMBER = re.compile(
+NAMED_NUMBER = re.compile(
     rf"\b({'|'.join(_TENS.split())})[ -]({'|'.join(_UNITS.split()[1:10])})\b"
     rf"|\b({'|'.join(_NAMED)})\b"
 )
@@ -57,7 +57,7 @@ class Amount:
 
 def amount_in(text: str) -> Amount | None:
     """None if the text states no figure, or several that make no range."""
-    said = _in_digits(text.casefold().strip())
+    said = in_digits(text.casefold().strip())
     figures = _figures(said)
     if not 1 <= len(figures) <= 2:
         return None
@@ -79,8 +79,8 @@ def amount_in(text: str) -> Amount | None:
     return Amount(least, most, unit)
 
 
-def _in_digits(said: str) -> str:
-    said = _NAMED_NUMBER.sub(lambda m: str(sum(_NAMED[word] for word in m.groups() if word)), said)
+def in_digits(said: str) -> str:
+    said = NAMED_NUMBER.sub(lambda m: str(sum(_NAMED[word] for word in m.groups() if word)), said)
     said = re.sub(r"(?<=\d),(?=\d{3}\b)", "", said)
     said = re.sub(r"(?<=\d),(?=\d)", ".", said)
     said = re.sub(r"\bhalf (?:an? )?(?=second|minute|hour)", "0.5 ", said)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from vurf_nb.modules.posture.labelling import SAID_AS
+from vurf_nb.modules.posture.labelling import SAID_AS, postures_meant
 from vurf_nb.modules.tracking.query import EVERYDAY_CLASSES, read_queries
 from vurf_nb.modules.tracking.vocabulary import PERSON
 
-_OF_ANY_POSTURE = "|".join([*SAID_AS.values(), "gets?|got|getting"])
+_RISING = "(?:gets?|got|getting|stands?|stood)(?: back)? up"
 _BETWEEN = r"(?: (?:is|was|ever|never|not|first|then|really|actually|been|has|spends?))*"
 
 
@@ -22,7 +22,10 @@ class Subject:
 
 
 def named_subjects(text: str, posture: str) -> Iterator[Subject]:
-    verbs = SAID_AS.get(posture, _OF_ANY_POSTURE)
+    """Of any posture, if `posture` is empty."""
+    meant = [SAID_AS[name] for name in (postures_meant(posture) if posture else SAID_AS)]
+    if not (verbs := "|".join(meant + [_RISING] * (not posture or posture.endswith(" up")))):
+        return
     named = (
         rf"\b(?:the|my|our) ((?:(?!the |and |or )[a-z]+ ){{0,3}}?[a-z]+){_BETWEEN} (?:{verbs})\b"
     )

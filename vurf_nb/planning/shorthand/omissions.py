@@ -4,7 +4,7 @@ import re
 
 from vurf_nb.modules.posture.subjects import named_subjects
 
-_BARE_POSE = re.compile(r"(^|[^;]*; )pose; when (\w+)")
+_BARE_POSE = re.compile(r"(^|[^;]*; )pose; when ([^;]+)")
 _GIVES_TRACKS = ("track", "pick", "inside")
 _ARRIVALS = re.compile(
     r"^how many [\w ]{1,30}? (?:come|came|walk(?:ed)?) in\b|\b(?:enter|arrive)\b"

@@ -80,8 +80,12 @@ class Writer(ABC):
         if diagnostics:
             return Draft(text, None, tuple(replace(d, severity="error") for d in diagnostics))
         built_in = [name for name, module in modules().items() if module.built_in]
-        faults = uncovered(program, self.instruction, built_in) + self._invented(program)
+        faults = uncovered(program, self._as_read(program), built_in) + self._invented(program)
         return Draft(str(program), None if faults else program, tuple(faults))
+
+    def _as_read(self, program: Program) -> str:
+        """The wording that the program must account for."""
+        return self.instruction
 
     def _chat(self, messages: Sequence[Message], grammar: Grammar | None, limit: int) -> Reply:
         constraint = grammar if self.settings.grammar else None

@@ -10,6 +10,7 @@ from vurf_nb.language.program import Program
 from vurf_nb.media.video import Video
 from vurf_nb.models.chat import Grammar, Message, Reply
 from vurf_nb.planning.coverage import invented
+from vurf_nb.planning.durations import in_seconds
 from vurf_nb.planning.grammar.shorthand import shorthand_grammar
 from vurf_nb.planning.library import Shot
 from vurf_nb.planning.refusals import NOT_ENGLISH, explain, is_in_another_script
@@ -75,9 +76,13 @@ class TrainedWriter(Writer):
         ]
         return invented(program, " ".join([self.instruction, *taught]))
 
+    def _as_read(self, program: Program) -> str:
+        is_quoted = any(self.instruction in step.arguments.values() for step in program.statements)
+        return self.instruction if is_quoted else in_seconds(self.instruction)
+
     @cached_property
     def _request(self) -> str:
-        return prompts.request(self.instruction, self.videos)
+        return prompts.request(in_seconds(self.instruction), self.videos)
 
     @cached_property
     def _grammar(self) -> Grammar:
@@ -96,9 +101,9 @@ class TrainedWriter(Writer):
         return shorten(program, self.instruction, self.inputs, self._signatures)
 
     def _expanded(self, shorthand: str) -> str:
-        shorthand = completed(shorthand, self.instruction)
+        shorthand = completed(shorthand, in_seconds(self.instruction))
         program = expand(shorthand, self.instruction, self.inputs, self._signatures)
-        return str(mended(program, self.instruction))
+        return str(mended(program, in_seconds(self.instruction)))
 
     def _ask(self, prompt: str) -> Reply:
         return self._chat([Message("user", prompt)], self._grammar, _REPLY_TOKENS)
@@ -125,4 +130,4 @@ class TrainedWriter(Writer):
         if self.shots or called[-1:] == ["VQA"]:
             return False
         is_edit = Video in self._signatures[program.statements[-1].module].returns
-        return likelihood(reply.tokens, self.instruction, is_edit) < 0.5
+        return likelihood(reply.tokens, self._request, is_edit) < 0.5
