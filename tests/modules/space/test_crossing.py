@@ -24,10 +24,10 @@ def test_each_crossing_has_its_time_way_and_track():
     assert passes(tracks, "0.5,1 0.5,0", "leftwards") == [(6, "left", 1)]
 
 
-def test_the_middle_runs_across_the_way_that_is_asked_for():
+def test_the_middle_runs_across_the_way_that_is_asked_for_or_taken():
     falling = tracks_of(along([(0, 100, 50), (2, 100, 150)]))
-    assert passes(falling, "middle", "down") == [(1, "down", 1)]
-    assert passes(falling, "middle", "up") == passes(falling, "middle") == []
+    assert passes(falling, "middle", "down") == passes(falling, "middle") == [(1, "down", 1)]
+    assert passes(falling, "middle", "up") == passes(falling, "vertical middle") == []
 
 
 @pytest.mark.parametrize(("leaves_to", "count"), [(300, 1), (100, 0)])

@@ -39,6 +39,7 @@ def crossing(
 
     The line is a name, such as "middle", "horizontal middle" or "x=0.3", or its two ends in
     fractions of the frame, as "0.2,0.9 0.6,0.5". `direction` keeps the crossings that go one way.
+    "middle" is upright, unless that way or the tracks go up or down.
     Lingering on the line is no crossing. `part="feet"` suits a line on the ground. The line
     "road" is the lane straight ahead of the camera, which may be driving along it.
     """
@@ -52,7 +53,8 @@ def crossing(
         across = (event for one in track for event in road_crossings(one, video))
         kept = [event for event in across if wanted in (None, event.label)]
         return Events(kept, f"{track.query} crossing the road{going}", track.source)
-    placed = Line.of(line, horizontal=wanted in (Direction.UP, Direction.DOWN))
+    is_vertical = wanted in (Direction.UP, Direction.DOWN) if wanted else _go_up_or_down(track)
+    placed = Line.of(line, horizontal=is_vertical)
     attach(placed)
     start, end = np.multiply(placed.points, video.size)
     normal = np.array([end[1] - start[1], start[0] - end[0]]) / np.linalg.norm(end - start)
@@ -80,6 +82,13 @@ def crossing(
             'If it lies on the ground, add part="feet".'
         )
     return Events(found, f"{track.query} crossing the line{going}", track.source)
+
+
+def _go_up_or_down(tracks: Tracks) -> bool:
+    """Whether they clearly do, as under a camera that looks down on a road."""
+    paths = (point_of(one.boxes[np.isfinite(one.boxes[:, 0])], "centre") for one in tracks)
+    across, along = sum((np.ptp(path, axis=0) for path in paths if len(path)), np.zeros(2))
+    return bool(along > 2 * across)
 
 
 def _wanted(direction: str) -> Direction | None:
