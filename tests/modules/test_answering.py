@@ -74,6 +74,23 @@ def test_analyse_reads_the_passage_of_a_long_transcript_that_the_question_is_abo
     assert "marmalade" in prompt and len(prompt) < 7000 and "is long" in run.all_notes[0]
 
 
+@pytest.mark.parametrize(
+    ("query", "answer"),
+    [
+        ("Do they mention the Kew?", "yes"),
+        ("Is Kew mentioned?", "yes"),
+        ("What is said in the first 5 seconds?", "We met at Kew's gate."),
+        ("Do they mention a garden?", "no"),
+        ("What does he say about the gate?", "no"),
+    ],
+)
+def test_analyse_asks_no_model_what_the_words_settle(clip, query, answer):
+    program = f'A=ANALYSE(transcript=TRANSCRIPT,query="{query}")'
+    said = vurf.Transcript((Cue("We met at Kew's gate."),))
+    asker = vurf.Session(planner=ScriptedChat("no"))
+    assert asker.run(program, clip, transcript=said).answer == answer
+
+
 def test_analyse_invents_nothing_from_silence(clip):
     model = ScriptedChat("B")
     program = 'A=ANALYSE(transcript=TRANSCRIPT,query="Who is named?")'

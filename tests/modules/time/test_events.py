@@ -8,6 +8,8 @@ from tests.clips import ColourGrounder, coloured
 from vurf_nb.media.values.events import Event, Events
 from vurf_nb.media.values.transcript import Cue
 from vurf_nb.modules.time.events import gaps, measure_time, overlap
+from vurf_nb.modules.time.spells import spoken
+from vurf_nb.support.events import collect_notes
 
 CLIP = coloured(("red", 20))
 
@@ -155,3 +157,10 @@ def test_events_of_two_videos_do_not_mix():
         overlap(Events([(1, 2)], source="a"), Events([(1, 2)], source="b"))
     with pytest.raises(vurf.VurfError, match="other footage"):
         gaps(CLIP, Events([(1, 2)], source="a"), grounder=None)
+
+
+@pytest.mark.parametrize(("phrase", "count"), [("the patient", 2), ("patients", 2), ("on", 0)])
+def test_a_spoken_noun_counts_in_either_number(phrase, count):
+    said = vurf.Transcript((Cue("The patient is one of the patients.", 0, 2),))
+    with collect_notes():
+        assert len(spoken(said, phrase)) == count

@@ -14,6 +14,19 @@ from vurf_nb.support.templates import render
 
 MAX_TRANSCRIPT_CHARACTERS = 6000
 _PASSAGE = re.compile(r"\S.{0,400}(?:\s|$)|\S{400}", re.DOTALL)
+_WHAT_IS_SAID = re.compile(
+    r"what(?:'s| is| was| gets) (?:being )?(?:said|spoken)|what (?:do|does|did) [\w ]{1,20} say",
+    re.I,
+)
+_ONLY_A_PART = re.compile(
+    r"(?: (?:in|at|during|from|between) (?:the )?(?:\d|first|last|start|end|beg).*)?\W*"
+)
+_MENTIONS = re.compile(
+    r"(?:do|does|did) [\w ]{1,30}? (?:mention|say) (?:the (?:word|phrase) )?(.+)|"
+    r"(?:is|was|are|were) (.+) (?:mentioned|said)\W*",
+    re.I,
+)
+_LONGEST_QUOTE = 500
 
 
 @module(aliases=["ANALYZE"])
@@ -31,12 +44,24 @@ def analyse(
         note("The transcript is empty" + (", so only the summary is used." if summary else "."))
         if not summary:
             return "Nothing is said."
+    if not (options or summary) and (found := _read_off(said, query)):
+        return found
     if len(said) > MAX_TRANSCRIPT_CHARACTERS:
         note("The transcript is long, so the model read only the passages closest to the question.")
         said = _closest_passages(said, " ".join([query, *map(str, options or ())]))
     seen = [render("analyse_seen", summary=summary)] if summary else []
     heard = [render("analyse_said", transcript=said)] if said else []
     return answer(model, query, options, context="\n\n".join([*seen, *heard]))
+
+
+def _read_off(said: str, query: str) -> str:
+    """What the words settle with no model. A small one misses a mention, and embroiders a quote."""
+    query = query.strip()
+    if (found := _MENTIONS.fullmatch(query)) and (sought := words(found[1] or found[2])):
+        return "yes" if f" {' '.join(sought)} " in f" {' '.join(words(said))} " else ""
+    opening = _WHAT_IS_SAID.match(query)
+    wants_all = opening and _ONLY_A_PART.fullmatch(query, opening.end())
+    return said if wants_all and len(said) <= _LONGEST_QUOTE else ""
 
 
 def _closest_passages(text: str, question: str) -> str:

@@ -115,7 +115,7 @@ def spoken(transcript: Transcript, phrase: str) -> Events:
     placed = [(word, cue) for cue in cues for word in spoken_words(cue.label or "")]
     said, events, at = [word for word, _ in placed], [], 0
     while at < len(said):
-        if said[at : at + len(sought)] != sought:
+        if not _is_same(said[at : at + len(sought)], sought):
             at += 1
             continue
         holding = [cue for _, cue in placed[at : at + len(sought)]]
@@ -125,6 +125,14 @@ def spoken(transcript: Transcript, phrase: str) -> Events:
     if not events:
         note(f"The transcript does not have the words {phrase!r}.")
     return Events(events, phrase, transcript.source)
+
+
+def _is_same(said: list[str], sought: list[str]) -> bool:
+    """A noun's plural counts too, so that muting a name or a thing leaves neither form in."""
+    last, wanted = "".join(said[-1:]), sought[-1]
+    shorter, longer = sorted((last, wanted), key=len)
+    is_plural = len(shorter) > 3 and longer in (f"{shorter}s", f"{shorter}es")
+    return len(said) == len(sought) and said[:-1] == sought[:-1] and (last == wanted or is_plural)
 
 
 def spoken_words(text: str) -> list[str]:
