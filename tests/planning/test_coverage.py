@@ -2,7 +2,7 @@ import pytest
 
 import vurf_nb as vurf
 from vurf_nb.language.paraphrase import paraphrase
-from vurf_nb.planning.coverage import invented, uncovered
+from vurf_nb.planning.checks.coverage import invented, uncovered
 from vurf_nb.planning.shorthand.expansion import expand
 from vurf_nb.runtime.inputs import input_types
 from vurf_nb.runtime.registry import signatures
@@ -56,6 +56,22 @@ def causes(instruction, shorthand):
             "What share of the time is he out?",
             "track he; gaps; count; time; eval a / b",
             "share of",
+        ),
+        (
+            "Any cows in the first five seconds?",
+            "trim 0| end=5s; track cows; count; eval a < 5",
+            "5 s",
+        ),
+        (
+            "Does he sit within 3 seconds of waving?",
+            "find he sit; time start; eval a < 3",
+            "within",
+        ),
+        ("Is there a cow but no pig?", "track cow; count; eval a == 0", '"pig"'),
+        (
+            "Is the cow left of the pig?",
+            "track cow; inside left half; count; eval a > 0",
+            "left of",
         ),
         ("Keep the first 10%", "trim 0| end=0.9", '"10"'),
         ("How many cows pass the camera while it rains?", "track cows; count", '"while"'),

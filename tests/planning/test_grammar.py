@@ -13,7 +13,7 @@ from tests.planning.scripts import CONTEXT_FREE, QUESTION, SOUND
 from training.pairs import generated, written
 from vurf_nb.language.checker import check
 from vurf_nb.models.chat import Reply
-from vurf_nb.planning.coverage import uncovered
+from vurf_nb.planning.checks.coverage import uncovered
 from vurf_nb.planning.grammar.programs import LINE_FORMAT
 from vurf_nb.planning.grammar.shorthand import shorthand_grammar
 from vurf_nb.planning.shorthand.expansion import expand, refusal_in

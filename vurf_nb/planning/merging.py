@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from vurf_nb.language.program import format_value
+from vurf_nb.planning.checks.coverage import lost_text
 from vurf_nb.planning.correction import corrected
-from vurf_nb.planning.coverage import lost_text
 from vurf_nb.planning.writers.base import Draft, Writer
 from vurf_nb.support.codec import storable
 from vurf_nb.support.events import progress

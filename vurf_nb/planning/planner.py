@@ -9,8 +9,8 @@ from vurf_nb.errors import VurfError
 from vurf_nb.language.program import Name, Program, Statement
 from vurf_nb.media.video import Video
 from vurf_nb.models.chat import ChatModel
-from vurf_nb.planning.answer_kinds import asks_what_is_seen
 from vurf_nb.planning.as_stated import as_stated
+from vurf_nb.planning.checks.answer_kinds import asks_what_is_seen
 from vurf_nb.planning.correction import corrected
 from vurf_nb.planning.merging import refined
 from vurf_nb.planning.sources import Sources

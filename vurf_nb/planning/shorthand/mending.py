@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from vurf_nb.language.program import Program, Statement
-from vurf_nb.planning.reversals import other_stretch
+from vurf_nb.planning.checks.reversals import other_stretch
 from vurf_nb.support.directions import direction_in
 from vurf_nb.support.options import words as plain_words
 

@@ -9,7 +9,7 @@ from vurf_nb.language.diagnostics import Diagnostic
 from vurf_nb.language.program import Program
 from vurf_nb.media.video import Video
 from vurf_nb.models.chat import ChatModel, Grammar, Message, Reply, converse
-from vurf_nb.planning.coverage import uncovered
+from vurf_nb.planning.checks.coverage import uncovered
 from vurf_nb.planning.library import Shot
 from vurf_nb.runtime.record import Attempt
 from vurf_nb.runtime.registry import modules, signatures

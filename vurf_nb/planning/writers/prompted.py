@@ -8,7 +8,7 @@ from vurf_nb.language.diagnostics import Diagnostic
 from vurf_nb.language.program import Program
 from vurf_nb.language.signature import describe
 from vurf_nb.models.chat import Grammar, Message, Reply, as_text, is_small
-from vurf_nb.planning.coverage import invented
+from vurf_nb.planning.checks.coverage import invented
 from vurf_nb.planning.grammar.programs import LINE_FORMAT, program_grammar
 from vurf_nb.planning.replies import program_in, without_reasoning
 from vurf_nb.planning.writers.base import Draft, Writer

@@ -9,7 +9,7 @@ from vurf_nb.language.paraphrase import paraphrase
 from vurf_nb.language.program import Program
 from vurf_nb.media.video import Video
 from vurf_nb.models.chat import Grammar, Message, Reply
-from vurf_nb.planning.coverage import invented
+from vurf_nb.planning.checks.coverage import invented
 from vurf_nb.planning.durations import in_seconds
 from vurf_nb.planning.grammar.shorthand import shorthand_grammar
 from vurf_nb.planning.library import Shot

@@ -1,7 +1,7 @@
 """Whether a valid program accounts for each part of its instruction, and adds nothing of its own.
 
-These checks only find faults; they never choose steps. They know the commonest words for each
-operation, so they are a second line of defence behind the planner, not a proof.
+The checks know the commonest words for each operation, so they are a second line of defence behind
+the planner, not a proof.
 """
 
 import re
@@ -12,9 +12,11 @@ from difflib import get_close_matches
 from vurf_nb.language.diagnostics import Diagnostic
 from vurf_nb.language.program import Name, Program
 from vurf_nb.modules.posture.subjects import named_subjects
-from vurf_nb.planning.answer_kinds import ASKING, REQUEST, unanswered
-from vurf_nb.planning.reversals import reversed_parts
-from vurf_nb.planning.shares import missed_shares
+from vurf_nb.planning.checks.answer_kinds import ASKING, REQUEST, unanswered
+from vurf_nb.planning.checks.comparisons import counts_compared_with_times
+from vurf_nb.planning.checks.qualifiers import dropped_qualifiers
+from vurf_nb.planning.checks.reversals import reversed_parts
+from vurf_nb.planning.checks.shares import missed_shares
 from vurf_nb.support.options import words as plain_words
 
 _CUTS = "TRIM TRIM_AFTER TRIM_BEFORE TRIM_BETWEEN"
@@ -37,37 +39,6 @@ _SERVED_BY = {
     r"e-?mail|upload(?! limit)|reverse(?! order)|backwards|rotate|flip|mirror|stabili[sz]e|brighten"
     r"|sharpen|upscale|denoise|translate|dub|compress|watermark|(add|with) (some )?music|fade": "",
 }
-# Words, the programs in which they matter, and the sign that such a program has kept them.
-_QUALIFIERS = (
-    (r"at once|at the same time|simultaneously", r"COUNT\(track=FOUND", r"mode=|OVERLAP"),
-    (r"\b(diff?e?rent|distinct|unique)\b", r'mode="most"', r"$^"),
-    (r"\b(not|without)\b|n't\b", r"VQA\(.*(WHICH|EVAL)\(", r"not\b|n't|without|\"no\""),
-    (r"\b(second|third|fourth|fifth)\b", r"FIND\([^\n]*\b(second|third|fourth|fifth) ", r"PICK"),
-    (
-        r"^(when (is|are|do|did)|what|who|which|how)",
-        r"ANSWER=EVAL\(.*([<>]|==| and | or )",
-        r" if ",
-    ),
-    (r"^list|\b(every time|timestamps)\b", r'ANSWER=TIME\([^\n]*"start"', r"PICK"),
-    (r"\b(sooner|earlier|shorter|slower|fewer|less)\b", r'WHICH\([^\n]*"most"', r"$^"),
-    (r"\bmiddle (third|half)\b", r"TRIM\([^\n]*start=0\.", r"end="),
-    (
-        r"(fraction|percent\w*|proportion|share) of the (time|video|clip|first|last)",
-        r"COUNT\(",
-        r"$^",
-    ),
-    (
-        r"^how many (?!.*\b(most|max|peak|once|same|simul|together|busiest|any|one |ever|concurr))[^?]*",
-        r'ANSWER=COUNT\(.*"most"',
-        r"$^",
-    ),
-    (r"and a half", r'TRIM\([^\n]*"', r"30|\.5|90|150"),
-    (r"leave (the rest|everything else)", r"TRIM\(.*video=(CLIP|PART)", r"SPLICE|REMOVE"),
-    (r"(?<!\ba )\bwhile\b", r"ANSWER=(EVAL|COUNT|TIME)\(", r"OVERLAP|TRIM|while"),
-    (r"\b(towards?|away from) (the camera|us)\b", r'MOTION\([^\n]*"(moving|still)"', r"$^"),
-    (r"\bstops? (at|before|behind)\b", r"CROSSING\(", r"still|stop"),
-    (r"'s faces?\b|\bfaces\b", r"=BLUR\(", r"face|head"),
-)
 _RULED_OUT = re.compile(r"(n't|\bdont|\bnot|\bno|\bwithout|\bnever)( \w+){0,2} $")
 _NEGATION = re.compile(r"\b(never(?! mind)|nobody|no one)\b")
 _NEGATED = re.compile(r"GAPS\(|== 0|< 1|not |'no' if|\"still\"")
@@ -109,9 +80,10 @@ def uncovered(program: Program, instruction: str, built_in: Iterable[str]) -> li
         *_dropped_numbers(program, text),
         *_dropped_things(program, text),
         *_dropped_questions(program, text),
-        *_dropped_qualifiers(program, text),
+        *dropped_qualifiers(program, text),
         *reversed_parts(program, text),
         *missed_shares(program, text),
+        *counts_compared_with_times(program, text),
     ]
     causes = dict.fromkeys(map(_cause, dropped))
     return [Diagnostic(line, cause, "Add the step that does.") for cause in causes]
@@ -185,14 +157,6 @@ def _dropped_operations(program: Program, text: str) -> Iterator[str]:
         yield negation[0]
 
 
-def _dropped_qualifiers(program: Program, text: str) -> Iterator[str]:
-    written = str(program)
-    for said, applies, kept in _QUALIFIERS:
-        found = re.search(said, text)
-        if found and re.search(applies, written, re.S) and not re.search(kept, written, re.I):
-            yield found[0]
-
-
 def _dropped_numbers(program: Program, text: str) -> Iterator[str]:
     values = [value for step in program.statements for value in step.arguments.values()]
     written = [_amount(found) for value in values for found in re.findall(r"[\d.:]*\d", str(value))]
@@ -239,6 +203,7 @@ def _dropped_things(program: Program, text: str) -> Iterator[str]:
         )
         yield from (one.phrase for one in postured if one.is_another_thing)
     pairs = re.findall(r"\b(?=(\w+s) (?:and|or|plus) (\w+s)\b(?! (?:it|the)\b))", text)
+    pairs += re.findall(r"\b(?=an? (\w+) (?:and|but) (?:an?|no) (\w+)(?:$|[,.?]))", text)
     pairs += re.findall(r"\b(?=the (\w+) and the (\w+)(?:$|[,.?]| and\b))", text)
     for pair in pairs:
         lacking = [word for word in pair if not _is_among(word, copied)]

@@ -1,0 +1,1 @@
+"""Checks of a valid program against its instruction. They find faults, and never choose steps."""
