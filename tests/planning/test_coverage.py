@@ -73,6 +73,7 @@ def causes(instruction, shorthand):
             "track cow; inside left half; count; eval a > 0",
             "left of",
         ),
+        ("Blur the cow until the gate shuts", "track cow; blur", '"until the"'),
         ("Keep the first 10%", "trim 0| end=0.9", '"10"'),
         ("How many cows pass the camera while it rains?", "track cows; count", '"while"'),
         ("Is the bus coming towards us?", "track bus; motion moving", '"towards us"'),

@@ -22,5 +22,5 @@ def require_sure_matches(earlier: Iterable[Step]) -> None:
         flag = f", or add --set {step.name}={spans}" if 0 < len(events) <= _MOST_LISTED else ""
         raise VurfError(
             f'The match for "{weak[0].query}" is too weak to edit by, so no clip was made. Check '
-            f"{step.name}. If it is right, set it in the run's view{flag}."
+            f"{step.name}. If it is right, drag its edge on the timeline{flag}."
         )

@@ -37,6 +37,11 @@ _QUALIFIERS = (
         r"INSIDE",
         r"$^",
     ),
+    (
+        r"\b(until|till|(after|before) (the|he|she|they)) \w+",
+        r"EDITED=(BLUR|BGBLUR|GRAY|MUTE)\(video=VIDEO,",
+        r"TRIM|GAPS",
+    ),
     (r"and a half", r'TRIM\([^\n]*"', r"30|\.5|90|150"),
     (r"leave (the rest|everything else)", r"TRIM\(.*video=(CLIP|PART)", r"SPLICE|REMOVE"),
     (r"(?<!\ba )\bwhile\b", r"ANSWER=(EVAL|COUNT|TIME)\(", r"OVERLAP|TRIM|while"),
