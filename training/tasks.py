@@ -11,7 +11,7 @@ from training.pairs import as_typed, generated, pair
 from training.templates import Pair
 from training.user_modules import MadeUpModule
 from vurf_nb.language import checker
-from vurf_nb.planning.coverage import uncovered
+from vurf_nb.planning.checks.coverage import uncovered
 from vurf_nb.planning.retrieval import Index
 from vurf_nb.planning.shorthand import prompts
 from vurf_nb.planning.shorthand.expansion import expand, refusal_in
