@@ -6,6 +6,7 @@ import vurf_nb as vurf
 from tests.clips import ColourGrounder, coloured, name_colours
 from tests.fakes import ScriptedChat
 from vurf_nb.media.values.events import Events
+from vurf_nb.support.absence import option_for_absence
 from vurf_nb.support.directions import Direction
 from vurf_nb.support.quantities import Quantity, seconds
 
@@ -145,3 +146,24 @@ def test_a_planned_time_that_does_not_exist_leaves_the_options_to_the_whole_clip
 def test_eval_passes_an_absence_on_unless_it_is_guarded(expr, answer):
     program = f'''E=FIND(VIDEO,"blue")\nB=TIME(E,"start")\nG=TIME(VIDEO)\nA=EVAL(expr="{expr}")'''
     assert session()[0].run(program, CLIP).answer == answer
+
+
+@pytest.mark.parametrize(
+    ("options", "index"),
+    [
+        (["early", "late", "he does not fall"], 2),
+        (["Nobody falls.", "he is not hurt"], 0),
+        (["he didn't fall at all", "at 3 s"], 0),
+        (["he is not hurt", "at 3 s"], None),
+    ],
+)
+def test_an_option_may_deny_the_event_in_its_own_words(options, index):
+    assert option_for_absence("“falling” is not in the video.", options) == index
+
+
+def test_a_yes_picks_the_option_that_repeats_the_question():
+    program = '# Instruction: Are there more cups than plates?\nA=EVAL(expr="3 > 1")'
+    run = vurf.Session(planner=ScriptedChat("C")).run(
+        program, CLIP, options=["fewer", "more", "the same"]
+    )
+    assert run.choice == 1

@@ -225,3 +225,8 @@ def test_a_road_with_cars_is_not_empty():
 def test_a_step_that_is_plainly_needed_is_put_in(instruction, reply, modules):
     steps = session(reply).plan(instruction).program.statements
     assert [step.module for step in steps] == modules.split()
+
+
+def test_counts_that_are_joined_by_and_give_a_yes_or_a_no():
+    plan = session("each; find a fall; count; eval a and b").plan("Is there a fall in both?", 2)
+    assert plan.program.statements[-1].arguments["expr"] == "{N1} > 0 and {N2} > 0"

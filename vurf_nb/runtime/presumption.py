@@ -15,9 +15,9 @@ def presumed(step: Step, options: Sequence[str]) -> Step:
     near = [item for item in step.evidence if isinstance(item, Interval) and not item.found]
     if not (options and near and isinstance(step.value, Events) and not step.value):
         return step
-    if option_for_absence("", options) is not None or match_value(False, options) is not None:
-        return step
     empty = step.value
+    if (option_for_absence(empty.query, options), match_value(False, options)) != (None, None):
+        return step
     told = f'The match for "{empty.query}" is weak. It is used, since the options presume it.'
     events = Events(near, empty.query, empty.source, empty.curve)
     return replace(step, value=events, evidence=(), notes=(*step.notes, told))

@@ -22,6 +22,7 @@ _SAYS_NONE = re.compile(
     rf"|(?:0|zero)(?: times)?\W*$|\w+ (?:does|did|do) ?{_NOT}\W*$)",
     re.I,
 )
+_NEGATED_WORD = re.compile(rf"(?:{_NOT}|\bnobody|\bno one) (?:ever )?([a-z]{{3,}})", re.I)
 
 
 @storable
@@ -54,4 +55,11 @@ def option_for_absence(absence: str, options: Sequence[str]) -> int | None:
     fitting = [i for i, option in enumerate(options) if _SAYS_ABSENT.search(option)]
     fitting = fitting or [i for i, option in enumerate(options) if _SAYS_NONE.match(option)]
     said = set(words(absence))
+    fitting = fitting or [i for i, option in enumerate(options) if _negates(option, said)]
     return max(fitting, key=lambda i: len(said & set(words(options[i]))), default=None)
+
+
+def _negates(option: str, absent: set[str]) -> bool:
+    """As "he does not fall" does, where "falling" was not found."""
+    stems = [re.sub(r"(?<=...)(?:ing|e?s|e)$", "", word) for word in _NEGATED_WORD.findall(option)]
+    return any(word.startswith(stem.lower()) for stem in stems for word in absent - {"video"})

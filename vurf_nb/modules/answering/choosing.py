@@ -52,7 +52,15 @@ def choose_option(run: Run, settings: Settings) -> int | None:
     if not isinstance(value, bool | str):
         return _by_number(value, options, run.videos[0].end_s)
     index = match_value(value, options)
+    if index is None and value is True:
+        index = _echo(run.instruction or "", options)
     return _ask_planner(run, settings) if index is None else index
+
+
+def _echo(question: str, options: tuple[str, ...]) -> int | None:
+    """A "yes" to "Are there more cups than plates?" means the option "more"."""
+    echoes = [i for i, option in enumerate(options) if {*words(option)} <= {*words(question)}]
+    return echoes[0] if len(echoes) == 1 else None
 
 
 def _absence(value: object) -> str:

@@ -42,6 +42,7 @@ _QUALIFIERS = (
         r"EDITED=(BLUR|BGBLUR|GRAY|MUTE)\(video=VIDEO,",
         r"TRIM|GAPS",
     ),
+    (r"\b(nobody|no one|never)\b", r"CLASSIFY\(.*WHICH\(", r"$^"),
     (r"and a half", r'TRIM\([^\n]*"', r"30|\.5|90|150"),
     (r"leave (the rest|everything else)", r"TRIM\(.*video=(CLIP|PART)", r"SPLICE|REMOVE"),
     (r"(?<!\ba )\bwhile\b", r"ANSWER=(EVAL|COUNT|TIME)\(", r"OVERLAP|TRIM|while"),

@@ -51,7 +51,7 @@ def mended(program: Program, instruction: str) -> Program:
         if step.module == "CONCAT" and "STACK" not in called and _BESIDE.search(instruction):
             return replace(step, module="STACK")
         changes = _origin(step, instruction) | _alternative(step, instruction)
-        changes |= _comparison(step, instruction)
+        changes |= _comparison(step, instruction) | _any_of_each(step, program)
         changes |= _miscopied(step, program, instruction) | _opening(step, program, instruction)
         return replace(step, arguments={**step.arguments, **changes})
 
@@ -95,6 +95,15 @@ def _comparison(step: Statement, instruction: str) -> dict[str, Any]:
         if re.search(rf"\b(?:{said}) {written[2]}\b", text)
     )
     return {"expr": f"{written[1]} {sign} {written[2]}"} if (sign := next(stated, "")) else {}
+
+
+def _any_of_each(step: Statement, program: Program) -> dict[str, Any]:
+    """It joins bare counts with "and", which gives a count and not a yes or a no."""
+    parts = re.split(r" (and|or) ", str(step.arguments.get("expr", "")))
+    counts = {f"{{{made.target}}}" for made in program.statements if made.module == "COUNT"}
+    if len(parts) < 3 or not set(parts[::2]) <= counts:
+        return {}
+    return {"expr": " ".join(f"{part} > 0" if part in counts else part for part in parts)}
 
 
 def _opening(step: Statement, program: Program, instruction: str) -> dict[str, Any]:
