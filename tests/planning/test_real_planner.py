@@ -24,7 +24,7 @@ def modules(plan):
         ("What does the nurse remove?", 1, "VQA", "remove?"),
         ("How many cats and dogs are there in total?", 1, "TRACK COUNT TRACK COUNT EVAL", " + "),
         ("How many seconds is he on the floor?", 1, "POSE WHEN TIME", '"lying"'),
-        ("Does the man never fall?", 1, "POSE WHEN COUNT EVAL", "== 0"),
+        ("Does the man never fall?", 1, "TRACK POSE WHEN COUNT EVAL", "== 0"),
         ("How many times does someone enter the room?", 1, "TRACK WHEN COUNT", '"entering"'),
         ("Which comes first, juggling or yodelling?", 1, "FIND TIME FIND TIME EVAL", "'juggling'"),
         ("How long is the video?", 1, "TIME", '"duration"'),
