@@ -216,6 +216,9 @@ def test_a_road_with_cars_is_not_empty():
          "trim 0| end=3s; track cat; blur; trim -2s; remove", "TRIM TRACK BLUR SPLICE TRIM REMOVE"),
         ("Keep the first 3 seconds and blur the cat",
          "trim 0| end=3s; track cat; blur", "TRIM TRACK BLUR"),
+        ("Black out the cat", "cannot cover the background", "TRACK BLUR"),
+        ("Slow the dive and leave the rest", "ground the dive; trim; speed 0.5",
+         "GROUND TRIM SPEED SPLICE"),
         ("How many people come in after 60 seconds?",
          "trim 60s; track people; count", "TRIM TRACK WHEN COUNT"),
         ("How many people are there after 60 seconds?",
@@ -230,3 +233,13 @@ def test_a_step_that_is_plainly_needed_is_put_in(instruction, reply, modules):
 def test_counts_that_are_joined_by_and_give_a_yes_or_a_no():
     plan = session("each; find a fall; count; eval a and b").plan("Is there a fall in both?", 2)
     assert plan.program.statements[-1].arguments["expr"] == "{N1} > 0 and {N2} > 0"
+
+
+def test_trimming_a_part_has_two_readings():
+    with pytest.raises(PlanningError, match="Keep only the bit with the toast"):
+        session("find the toast; remove").plan("Trim the bit with the toast")
+
+
+def test_the_lowest_number_is_not_the_highest():
+    plan = session("track cows; count most").plan("Lowest number of cows in view at once")
+    assert plan.program.statements[-1].arguments["mode"] == "fewest"

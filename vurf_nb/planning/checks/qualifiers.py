@@ -43,6 +43,8 @@ _QUALIFIERS = (
         r"TRIM|GAPS",
     ),
     (r"\b(nobody|no one|never)\b", r"CLASSIFY\(.*WHICH\(", r"$^"),
+    (r"\bthe same\b", r"VQA\(video=VIDEO1,[^\n]* the same ", r"$^"),
+    (r"\bbetween\b", r'TIME\(of=(\w+),measure="end".*TIME\(of=\1,', r"$^"),
     (r"and a half", r'TRIM\([^\n]*"', r"30|\.5|90|150"),
     (r"leave (the rest|everything else)", r"TRIM\(.*video=(CLIP|PART)", r"SPLICE|REMOVE"),
     (r"(?<!\ba )\bwhile\b", r"ANSWER=(EVAL|COUNT|TIME)\(", r"OVERLAP|TRIM|while"),

@@ -23,6 +23,7 @@ _ONSETS = {
     "lying": ("lies down", r"(?:lies?|lay) (?:back )?down"),
 }
 _A_LENGTH = re.compile(r"\b(?:how long|how much|seconds|longer|duration|percent\w*|while)\b", re.I)
+_OF_VIDEOS = re.compile(r"\bwhich\b", re.I)
 _EMPTY_ROAD = re.compile(
     r"\b(?:road|street|lane|highway|motorway|junction|car park|parking lot)\b[\w ]{0,12}"
     r"\b(?:empty|clear|deserted)\b|\bempty (?:road|street)\b",
@@ -44,7 +45,7 @@ def mended(program: Program, instruction: str) -> Program:
     called = [step.module for step in program.statements]
 
     def right(step: Statement) -> Statement:
-        for mend in (_similar_word, _onset, _road_users):
+        for mend in (_similar_word, _onset, _road_users, _extreme, _unquoted):
             step = replace(step, arguments={**step.arguments, **mend(step, instruction)})
         if called.count(step.module) > 1:
             return step
@@ -81,6 +82,18 @@ def _road_users(step: Statement, instruction: str) -> dict[str, Any]:
     is_implied = step.arguments.get("query") == "people" and "people" not in instruction.lower()
     is_road = step.module == "TRACK" and is_implied and _EMPTY_ROAD.search(instruction)
     return {"query": "people and vehicles"} if is_road else {}
+
+
+def _extreme(step: Statement, instruction: str) -> dict[str, Any]:
+    """It may take the lowest number at one time for the highest."""
+    said = re.search(r"\b(?:lowest|smallest|least|minimum) number\b|\bfewest\b", instruction, re.I)
+    is_turned = said and step.module == "COUNT" and step.arguments.get("mode") == "most"
+    return {"mode": "fewest"} if is_turned and not _OF_VIDEOS.search(instruction) else {}
+
+
+def _unquoted(step: Statement, _: str) -> dict[str, Any]:
+    label = step.arguments.get("label")
+    return {"label": label.strip("'\"")} if isinstance(label, str) else {}
 
 
 def _comparison(step: Statement, instruction: str) -> dict[str, Any]:

@@ -1,4 +1,7 @@
-"""Puts in steps that the trained planner leaves out, where the instruction plainly needs them."""
+"""Puts in steps that the trained planner leaves out, where the instruction plainly needs them.
+
+`mending.py` corrects the arguments of the steps that it did write.
+"""
 
 import re
 
@@ -18,12 +21,28 @@ _FOR_A_STRETCH = re.compile(
 )
 _EDITED_PART = re.compile(r"(trim [^;]*; (?:track [^;]*; )+(?:blur|bgblur|draw)[^;]*)")
 _KEEPS_A_PART = re.compile(r"\b(?:keep|give|show|extract|each|both)\b")
+_REST_STAYS = re.compile(r"\b(?:leave|keep) (?:the rest|everything else)\b")
+_ENDS_WITH_AN_EDITED_PART = re.compile(r"\btrim[^;]*; (?:speed [\d.]+|gray)$")
+_BLACKING_OUT = re.compile(
+    r"(?:please |can you )?black out (?:the |all )*+"
+    r"(?!.*\b(?:background|everything|rest|surr\w+|except|but|apart|and|from|for|when|\d))"
+    r"([\w' ]+)\W*"
+)
+_KEPT_OR_REMOVED = re.compile(
+    r"(?:please )?(?:trim|cut|clip) (the (?:bit|part|section|scene) (?:with|where|when) [\w ]+)\W*"
+)
 
 
 def completed(shorthand: str, instruction: str) -> str:
     if re.search(r"@\d", shorthand):
         return shorthand  # A further step would renumber those referred to.
     text = instruction.lower()
+    if shorthand == "cannot cover the background" and (hidden := _BLACKING_OUT.fullmatch(text)):
+        return f"track {re.sub('^every(one|body)$', 'people', hidden[1])}; blur black"
+    if (part := _KEPT_OR_REMOVED.fullmatch(text)) and not re.search(r" (?:out|off|away)$", part[1]):
+        return f"unclear keep {part[1]}"
+    if _REST_STAYS.search(text) and _ENDS_WITH_AN_EDITED_PART.search(shorthand):
+        shorthand += "; splice"
     if _ARRIVALS.search(text):  # Whoever is there when the part begins does not come in.
         shorthand = _COUNT_IN_A_PART.sub(r"\1; when entering; count", shorthand)
     is_partial = _FOR_A_STRETCH.search(text) and not _KEEPS_A_PART.search(text)

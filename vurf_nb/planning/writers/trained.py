@@ -100,9 +100,13 @@ class TrainedWriter(Writer):
         program = checker.examine(text, self._signatures, self.inputs)[0]
         return shorten(program, self.instruction, self.inputs, self._signatures)
 
+    def _completed(self, shorthand: str) -> str:
+        return completed(shorthand, in_seconds(self.instruction))
+
     def _expanded(self, shorthand: str) -> str:
-        shorthand = completed(shorthand, in_seconds(self.instruction))
-        program = expand(shorthand, self.instruction, self.inputs, self._signatures)
+        program = expand(
+            self._completed(shorthand), self.instruction, self.inputs, self._signatures
+        )
         return str(mended(program, in_seconds(self.instruction)))
 
     def _ask(self, prompt: str) -> Reply:
@@ -111,7 +115,7 @@ class TrainedWriter(Writer):
     def _write(self, stage: str, prompt: str, feedback: str = "") -> Draft:
         reply = self._ask(prompt)
         text = self._expanded(reply.text)
-        if refusal := refusal_in(reply.text, self._signatures):
+        if refusal := refusal_in(self._completed(reply.text), self._signatures):
             draft = Draft(text, None, refusal=explain(refusal, self.instruction))
         else:
             draft = Draft(text, None, (_CUT_OFF,)) if reply.truncated else self.judge(text)
