@@ -37,6 +37,7 @@ _SERVED_BY = {
     r"(first|last) ((?!and |or |to )\w+ )?(seconds?|minutes?)": "TRIM",
     r"frames? \d+(?! ?m\b| metres| meters)|(?<!:)\d+(st|nd|rd|th)? frames?|"
     r"e-?mail|upload(?! limit)|reverse(?! order)|backwards|rotate|flip|mirror|stabili[sz]e|brighten"
+    r"|sepia"
     r"|sharpen|upscale|denoise|translate|dub|compress|watermark|(add|with) (some )?music|fade": "",
 }
 _RULED_OUT = re.compile(r"(n't|\bdont|\bnot|\bno|\bwithout|\bnever)( \w+){0,2} $")

@@ -13,6 +13,7 @@ from vurf_nb.support.options import words as plain_words
 
 _BESIDE = re.compile(r"^stack\b|(?<!not )\bside[ -]by[ -]side\W*(?<!\?)$", re.I)
 _STATED_ORIGIN = re.compile(r"\bfrom the (?:left|right)\b(?! (?:to|half|lane|of)\b)", re.I)
+_STATED_GOAL = re.compile(r"\b(?:exit|leav)\w* (?:on|to|at|by) the (left|right)\b", re.I)
 _ONLY_THE = re.compile(r"\b(?:only|just) (?:(?:in|for|during) )?the (?:first|opening)\b", re.I)
 _ASKED_ORIGIN = re.compile(
     r"\bfrom (?:which|what|where)\b|^\W*wh(?:ich|at|ere)\b.*\bfrom\W*$", re.I
@@ -62,6 +63,8 @@ def mended(program: Program, instruction: str) -> Program:
 def _origin(step: Statement, instruction: str) -> dict[str, Any]:
     """The planner copies the side that is named, though what comes from the right goes left."""
     if step.module == "CROSSING" and step.arguments.get("direction") in ("left", "right"):
+        if goal := _STATED_GOAL.search(instruction):
+            return {"direction": goal[1].lower()}
         sides = _STATED_ORIGIN.findall(instruction)
         return {"direction": str(direction_in(sides[0]))} if len(sides) == 1 else {}
     if step.module == "MOTION" and step.arguments.get("measure", "direction") == "direction":
