@@ -216,6 +216,8 @@ def test_a_road_with_cars_is_not_empty():
          "trim 0| end=3s; track cat; blur; trim -2s; remove", "TRIM TRACK BLUR SPLICE TRIM REMOVE"),
         ("Keep the first 3 seconds and blur the cat",
          "trim 0| end=3s; track cat; blur", "TRIM TRACK BLUR"),
+        ("How many cats appear in the clip?", "track cats; when entering; count", "TRACK COUNT"),
+        ("How many vases are standing?", "track vases; pose; when standing; count", "TRACK COUNT"),
         ("Black out the cat", "cannot cover the background", "TRACK BLUR"),
         ("Slow the dive and leave the rest", "ground the dive; trim; speed 0.5",
          "GROUND TRIM SPEED SPLICE"),
@@ -225,7 +227,7 @@ def test_a_road_with_cars_is_not_empty():
          "trim 60s; track people; count", "TRIM TRACK COUNT"),
     ],
 )  # fmt: skip
-def test_a_step_that_is_plainly_needed_is_put_in(instruction, reply, modules):
+def test_the_steps_are_those_that_the_wording_plainly_needs(instruction, reply, modules):
     steps = session(reply).plan(instruction).program.statements
     assert [step.module for step in steps] == modules.split()
 
@@ -243,3 +245,15 @@ def test_trimming_a_part_has_two_readings():
 def test_the_lowest_number_is_not_the_highest():
     plan = session("track cows; count most").plan("Lowest number of cows in view at once")
     assert plan.program.statements[-1].arguments["mode"] == "fewest"
+
+
+@pytest.mark.parametrize(
+    ("instruction", "reply", "written"),
+    [
+        ("When does the cat appear?", "track cat; when entering; time start", "WHEN(of=FOUND)"),
+        ("When does the cat come in?", "track cat; when entering; time start", '"entering"'),
+        ("How many people are standing?", "pose; when standing; count", 'mode="most"'),
+    ],
+)
+def test_being_there_is_told_from_arriving_and_people_from_spells(instruction, reply, written):
+    assert written in str(session(reply).plan(instruction).program)

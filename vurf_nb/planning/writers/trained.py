@@ -18,7 +18,7 @@ from vurf_nb.planning.shorthand import prompts
 from vurf_nb.planning.shorthand.expansion import expand, refusal_in
 from vurf_nb.planning.shorthand.likelihood import likelihood
 from vurf_nb.planning.shorthand.mending import mended
-from vurf_nb.planning.shorthand.omissions import completed
+from vurf_nb.planning.shorthand.misreadings import with_right_steps
 from vurf_nb.planning.shorthand.shortening import shorten
 from vurf_nb.planning.writers.base import Draft, Writer
 from vurf_nb.runtime.inputs import input_types
@@ -100,12 +100,12 @@ class TrainedWriter(Writer):
         program = checker.examine(text, self._signatures, self.inputs)[0]
         return shorten(program, self.instruction, self.inputs, self._signatures)
 
-    def _completed(self, shorthand: str) -> str:
-        return completed(shorthand, in_seconds(self.instruction))
+    def _steps_meant(self, shorthand: str) -> str:
+        return with_right_steps(shorthand, in_seconds(self.instruction))
 
     def _expanded(self, shorthand: str) -> str:
         program = expand(
-            self._completed(shorthand), self.instruction, self.inputs, self._signatures
+            self._steps_meant(shorthand), self.instruction, self.inputs, self._signatures
         )
         return str(mended(program, in_seconds(self.instruction)))
 
@@ -115,7 +115,7 @@ class TrainedWriter(Writer):
     def _write(self, stage: str, prompt: str, feedback: str = "") -> Draft:
         reply = self._ask(prompt)
         text = self._expanded(reply.text)
-        if refusal := refusal_in(self._completed(reply.text), self._signatures):
+        if refusal := refusal_in(self._steps_meant(reply.text), self._signatures):
             draft = Draft(text, None, refusal=explain(refusal, self.instruction))
         else:
             draft = Draft(text, None, (_CUT_OFF,)) if reply.truncated else self.judge(text)

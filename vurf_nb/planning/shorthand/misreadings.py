@@ -1,11 +1,13 @@
-"""Puts in steps that the trained planner leaves out, where the instruction plainly needs them.
+"""Mends the trained planner's choice of steps, where the instruction plainly needs others.
 
-`mending.py` corrects the arguments of the steps that it did write.
+`mending.py` corrects the arguments of the steps.
 """
 
 import re
 
 from vurf_nb.modules.posture.subjects import named_subjects
+from vurf_nb.modules.tracking.query import EVERYDAY_CLASSES, read_queries
+from vurf_nb.modules.tracking.vocabulary import PERSON
 
 _BARE_POSE = re.compile(r"(^|[^;]*; )pose; when ([^;]+)")
 _GIVES_TRACKS = ("track", "pick", "inside")
@@ -31,9 +33,19 @@ _BLACKING_OUT = re.compile(
 _KEPT_OR_REMOVED = re.compile(
     r"(?:please )?(?:trim|cut|clip) (the (?:bit|part|section|scene) (?:with|where|when) [\w ]+)\W*"
 )
+_STANDING = re.compile(r"track ([^;]*); pose; when standing; count(?: most)?$")
+# The instruction's wording, the steps that misread it, and the right ones.
+_MISREADINGS = (
+    # Whoever is in view from the start appears in the video, though they never enter.
+    (r"^how many (?!times)\w+ (?:\w+ )?appear\b", r"^(track [^;]*); when entering;", r"\1;"),
+    (r"^(?:does|do|did|when)\b(?!.*\b(?:enter|com|arriv|again)).* appear\W*$", r" entering;", ";"),
+    # One person may have many spells of a posture.
+    (r"^how many \w+ are ", r"(pose; when \w+; count)$", r"\1 most"),
+    (r"", r"(; (?:crossing|when|find)[^;]*); which$", r"\1; count; which"),
+)
 
 
-def completed(shorthand: str, instruction: str) -> str:
+def with_right_steps(shorthand: str, instruction: str) -> str:
     if re.search(r"@\d", shorthand):
         return shorthand  # A further step would renumber those referred to.
     text = instruction.lower()
@@ -43,6 +55,10 @@ def completed(shorthand: str, instruction: str) -> str:
         return f"unclear keep {part[1]}"
     if _REST_STAYS.search(text) and _ENDS_WITH_AN_EDITED_PART.search(shorthand):
         shorthand += "; splice"
+    for wording, steps, right in _MISREADINGS:
+        shorthand = re.sub(steps, right, shorthand) if re.search(wording, text) else shorthand
+    if (standing := _STANDING.search(shorthand)) and not _is_people(standing[1]):
+        shorthand = _STANDING.sub(r"track \1; count", shorthand)  # A bottle has no posture.
     if _ARRIVALS.search(text):  # Whoever is there when the part begins does not come in.
         shorthand = _COUNT_IN_A_PART.sub(r"\1; when entering; count", shorthand)
     is_partial = _FOR_A_STRETCH.search(text) and not _KEEPS_A_PART.search(text)
@@ -57,3 +73,7 @@ def _of_the_subject(found: re.Match[str], text: str) -> str:
     if len(people) != 1 or found[1].strip().startswith(_GIVES_TRACKS):
         return found[0]
     return f"{found[1]}track {people.pop()}; pose; when {found[2]}"
+
+
+def _is_people(query: str) -> bool:
+    return PERSON in read_queries(query, EVERYDAY_CLASSES)[0].labels
