@@ -252,6 +252,12 @@ def test_the_lowest_number_is_not_the_highest():
     [
         ("When does the cat appear?", "track cat; when entering; time start", "WHEN(of=FOUND)"),
         ("When does the cat come in?", "track cat; when entering; time start", '"entering"'),
+        (
+            "How many cats come in from the left?",
+            "track cats; crossing middle; count",
+            "s from the",
+        ),
+        ("How many cats are left at the end?", "trim 0.7; track cats; count", "start=0.9"),
         ("How many people are standing?", "pose; when standing; count", 'mode="most"'),
     ],
 )

@@ -27,7 +27,7 @@ _QUALIFIERS = (
     (
         r"^how many (?!.*\b(most|max|peak|once|same|simul|together|busiest|any|one |ever|concurr))"
         r"[^?]*",
-        r'ANSWER=COUNT\(.*"most"',
+        r'ANSWER=COUNT\(track=(?!EVENTS).*"most"',
         r"$^",
     ),
     (r"\bwithin \w+ \w+ of\b", r"ANSWER=EVAL", r"TRIM|\bT2\b"),

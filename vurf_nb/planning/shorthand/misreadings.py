@@ -39,6 +39,18 @@ _MISREADINGS = (
     # Whoever is in view from the start appears in the video, though they never enter.
     (r"^how many (?!times)\w+ (?:\w+ )?appear\b", r"^(track [^;]*); when entering;", r"\1;"),
     (r"^(?:does|do|did|when)\b(?!.*\b(?:enter|com|arriv|again)).* appear\W*$", r" entering;", ";"),
+    # What enters at one side need not get as far as the middle.
+    *(
+        (
+            rf"\b(?:enter|com|arriv)\w*\b.* from the {side}\b(?! to)",
+            r"; crossing middle[^;]*; count$",
+            f" from the {side}; count",
+        )
+        for side in ("left", "right")
+    ),
+    # Over a third of the video, things come and go.
+    (r"^how many .* at the (?:start|beginning)\b", r"^trim 0\| end=0\.3;", "trim 0| end=0.1;"),
+    (r"^how many .* at the end\b", r"^trim 0\.7;", "trim 0.9;"),
     # One person may have many spells of a posture.
     (r"^how many \w+ are ", r"(pose; when \w+; count)$", r"\1 most"),
     (r"", r"(; (?:crossing|when|find)[^;]*); which$", r"\1; count; which"),
