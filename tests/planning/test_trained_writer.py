@@ -120,7 +120,7 @@ def test_doubt_about_a_questions_wording_does_not_count():
     ("instruction", "reply", "written"),
     [
         (
-            "How many cars come from the right?",
+            "How many cars cross from the right?",
             "track cars; crossing middle| direction=right; count",
             'direction="left"',
         ),
@@ -218,6 +218,7 @@ def test_a_road_with_cars_is_not_empty():
          "trim 0| end=3s; track cat; blur", "TRIM TRACK BLUR"),
         ("How many cats appear in the clip?", "track cats; when entering; count", "TRACK COUNT"),
         ("How many vases are standing?", "track vases; pose; when standing; count", "TRACK COUNT"),
+        ("Track the comet.", "vqa", "TRACK"),
         ("Black out the cat", "cannot cover the background", "TRACK BLUR"),
         ("Slow the dive and leave the rest", "ground the dive; trim; speed 0.5",
          "GROUND TRIM SPEED SPLICE"),

@@ -10,7 +10,7 @@ REQUEST = re.compile(
     r"(?:(?:please|can you|could you|would you|i want to|i need to|just|now) )*"
     r"(make|turn|add|put|send|save|cut|trim|keep|convert|create|draw|hide|replace|change|play|"
     r"erase|export|share|post|edit|fix|mute|blur|crop|zoom|remove|delete|e-?mail|upload|rotate|"
-    r"reverse|anonymi[sz]e|translate|speed up|slow down) (?!sense|a guess|out\b)"
+    r"reverse|track|anonymi[sz]e|translate|speed up|slow down) (?!sense|a guess|out\b)"
 )
 _QUESTION = re.compile(
     r"((?:in|on|to|from) )?(what|who|whose|where|why|which|how|is|are|was|were|do|does|did|has|have"

@@ -30,6 +30,7 @@ _BLACKING_OUT = re.compile(
     r"(?!.*\b(?:background|everything|rest|surr\w+|except|but|apart|and|from|for|when|\d))"
     r"([\w' ]+)\W*"
 )
+_TRACKING = re.compile(r"(?:please )?(?:track|follow) (?:the |all )*+(\w+(?: \w+)?)\W*")
 _KEPT_OR_REMOVED = re.compile(
     r"(?:please )?(?:trim|cut|clip) (the (?:bit|part|section|scene) (?:with|where|when) [\w ]+)\W*"
 )
@@ -63,6 +64,8 @@ def with_right_steps(shorthand: str, instruction: str) -> str:
     text = instruction.lower()
     if shorthand == "cannot cover the background" and (hidden := _BLACKING_OUT.fullmatch(text)):
         return f"track {re.sub('^every(one|body)$', 'people', hidden[1])}; blur black"
+    if shorthand == "vqa" and (followed := _TRACKING.fullmatch(text)):
+        return f"track {followed[1]}"
     if (part := _KEPT_OR_REMOVED.fullmatch(text)) and not re.search(r" (?:out|off|away)$", part[1]):
         return f"unclear keep {part[1]}"
     if _REST_STAYS.search(text) and _ENDS_WITH_AN_EDITED_PART.search(shorthand):
