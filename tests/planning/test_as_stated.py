@@ -5,6 +5,7 @@ import pytest
 
 import vurf_nb as vurf
 from tests.clips import ColourGrounder, coloured
+from tests.fakes import ScriptedChat
 from tests.planning.test_trained_writer import session
 
 
@@ -56,3 +57,14 @@ def test_an_edit_beside_an_event_spares_the_event():
 def test_an_edit_of_what_precedes_the_very_start_is_refused():
     with pytest.raises(vurf.VurfError, match="Nothing precedes"):
         cut_before_green(coloured(("green", 3), ("blue", 3)))
+
+
+def test_a_planner_may_use_one_name_for_each_cut():
+    reply = (
+        'CLIP=TRIM(video=VIDEO,start="2s")\n'
+        "CLIP=SPEED(video=CLIP,factor=2)\n"
+        'CLIP=TRIM(video=CLIP,start="4s",end="6s")'
+    )
+    planner = vurf.Session(planner=ScriptedChat(reply))
+    plan = planner.plan("Start at 2 seconds, play it 2 times as fast and keep 4 to 6 seconds")
+    assert str(plan.program).endswith("times_of=VIDEO)")

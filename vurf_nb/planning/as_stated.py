@@ -4,7 +4,7 @@ Planners write one step after another, and do not see that an earlier cut moves 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -22,9 +22,9 @@ _UP_TO_A_TIME = re.compile(r"\b(?:until|till|up to|before|0 ?(?:-|to)) ?(?:the |
 
 def as_stated(program: Program, instruction: str, is_edit: bool) -> Program:
     """Stated times are the original's, and an edit beside an event never takes the event in."""
-    text, makers = (
+    text, steps = (
         in_seconds(instruction).lower(),
-        {step.target: step for step in program.statements},
+        program.statements,
     )
 
     def changes(step: Statement) -> dict[str, Any]:
@@ -32,9 +32,9 @@ def as_stated(program: Program, instruction: str, is_edit: bool) -> Program:
             return {"exact": True}
         if step.module != "TRIM" or "interval" in step.arguments or _OF_THE_RESULT.search(text):
             return {}
-        earlier = list(_lineage(step, "video", makers))
+        earlier = list(_lineage(step, "video", steps))
         original = (earlier or [step])[-1].arguments.get("video")
-        if original is None or not _has_moved(step, earlier, makers, text):
+        if not isinstance(original, Name) or not _has_moved(step, earlier, steps, text):
             return {}
         return {"times_of": original}
 
@@ -45,22 +45,26 @@ def as_stated(program: Program, instruction: str, is_edit: bool) -> Program:
     return Program(tuple(map(stated, program.statements)))
 
 
-def _lineage(step: Statement, argument: str, makers: dict[str, Statement]) -> Iterator[Statement]:
+def _lineage(step: Statement, argument: str, steps: Sequence[Statement]) -> Iterator[Statement]:
     """The steps that made a clip, latest first, back to an input or to a join of two clips."""
-    clip = step.arguments.get(argument)
-    while isinstance(clip, Name) and clip.id in makers and "video" in makers[clip.id].arguments:
-        yield makers[clip.id]
-        clip = makers[clip.id].arguments["video"]
+    while isinstance(clip := step.arguments.get(argument), Name):
+        # A name may be used again, so it is the latest step of that name before this one.
+        place = next(index for index, other in enumerate(steps) if other is step)
+        maker = next((other for other in reversed(steps[:place]) if other.target == clip.id), None)
+        if maker is None or "video" not in maker.arguments:
+            return
+        yield maker
+        step, argument = maker, "video"
 
 
 def _has_moved(
-    step: Statement, earlier: list[Statement], makers: dict[str, Statement], text: str
+    step: Statement, earlier: list[Statement], steps: Sequence[Statement], text: str
 ) -> bool:
     """Whether the step names a place in the original that the `earlier` steps have shifted.
 
     A length from either end, as in "the last 2 seconds", is one of the clip as it now is.
     """
-    spliced = (each for made in earlier for each in _lineage(made, "part", makers))
+    spliced = (each for made in earlier for each in _lineage(made, "part", steps))
     is_retimed = any(made.module in _RETIMING for made in (*earlier, *spliced))
     is_cut_down = any(made.module in _KEEPING for made in earlier)
     start, end = step.arguments.get("start", 0), step.arguments.get("end", 1)

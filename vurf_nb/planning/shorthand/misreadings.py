@@ -23,7 +23,7 @@ _FOR_A_STRETCH = re.compile(
 )
 _EDITED_PART = re.compile(r"(trim [^;]*; (?:track [^;]*; )+(?:blur|bgblur|draw)[^;]*)")
 _KEEPS_A_PART = re.compile(r"\b(?:keep|give|show|extract|each|both)\b")
-_REST_STAYS = re.compile(r"\b(?:leave|keep) (?:the rest|everything else)\b")
+_REST_STAYS = re.compile(r"\b(?:leave|keep) (?:the rest|everything else)\b(?! out)")
 _ENDS_WITH_AN_EDITED_PART = re.compile(r"\btrim[^;]*; (?:speed [\d.]+|gray)$")
 _BLACKING_OUT = re.compile(
     r"(?:please |can you )?black out (?:the |all )*+"
