@@ -146,7 +146,7 @@ def test_what_an_edit_hid_or_muted_is_not_stored(video, edit, hidden):
 def test_two_trims_embed_their_own_seconds_and_words(video):
     program = (
         'A=VQA(video=VIDEO1,question="What?")\nT=TRANSCRIBE(VIDEO2)\n'
-        'B=ANALYSE(transcript=TRANSCRIPT,query="What is said?")'
+        'B=ANALYSE(transcript=TRANSCRIPT,query="Who is greeted?")'
     )
     run = vurf.run(program, video.trim(0, 1), video.trim(9, 10), transcript=WORDS)
     assert embedded.clip_seconds(page(run)) == pytest.approx([1, 1], abs=0.05)
