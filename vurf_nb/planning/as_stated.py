@@ -22,10 +22,7 @@ _UP_TO_A_TIME = re.compile(r"\b(?:until|till|up to|before|0 ?(?:-|to)) ?(?:the |
 
 def as_stated(program: Program, instruction: str, is_edit: bool) -> Program:
     """Stated times are the original's, and an edit beside an event never takes the event in."""
-    text, steps = (
-        in_seconds(instruction).lower(),
-        program.statements,
-    )
+    text, steps = in_seconds(instruction).lower(), program.statements
 
     def changes(step: Statement) -> dict[str, Any]:
         if step.module in _BESIDE_AN_EVENT and is_edit:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from vurf_nb.media.values.events import Event, Events
-from vurf_nb.media.values.poses import Poses, Postures, PostureSpan
+from vurf_nb.media.values.poses import Poses, PostureSpan
 from vurf_nb.media.video import Video
 from vurf_nb.models.detector import Detector, classes_of
 from vurf_nb.models.grounder import Grounder
@@ -19,11 +19,12 @@ from vurf_nb.models.pose import PoseModel
 from vurf_nb.modules.editing.parts import Span
 from vurf_nb.modules.posture.estimating import estimate
 from vurf_nb.modules.posture.spans import FALL, posture_spans
+from vurf_nb.modules.time.spells import shown_postures
 from vurf_nb.modules.time.vertical_motion import strongest_moments
 from vurf_nb.modules.tracking.following import follow
 from vurf_nb.modules.tracking.query import read_queries
 from vurf_nb.modules.tracking.vocabulary import PERSON
-from vurf_nb.support.events import attach, collect_notes
+from vurf_nb.support.events import collect_notes
 
 _UPRIGHT = ("standing", "walking")
 # The wording, and the postures before and after.
@@ -71,8 +72,7 @@ def onset_named(label: str) -> Change | None:
 
 def onsets(poses: Poses, change: Change, label: str) -> Events:
     """Each time that someone makes the change, however slowly. Holding the posture is none."""
-    held = [posture_spans(person) for person in poses.people]
-    attach(Postures(tuple(span for spans in held for span in spans), poses.source))
+    held = shown_postures(poses)
     first_s, last_s = (poses.video.start_s, poses.video.end_s) if poses.video else (0, math.inf)
     events = [
         Event(

@@ -10,7 +10,7 @@ from vurf_nb.errors import VurfError
 from vurf_nb.media.placement import places
 from vurf_nb.media.values.events import Event, Events
 from vurf_nb.media.values.interval import Interval
-from vurf_nb.media.values.poses import Poses, Postures
+from vurf_nb.media.values.poses import Poses, Postures, PostureSpan
 from vurf_nb.media.values.tracks import Tracks
 from vurf_nb.media.values.transcript import Transcript
 from vurf_nb.media.video import Video
@@ -75,6 +75,13 @@ def labelled(events: Events, label: str) -> Events:
     return Events(kept, f"{events.query}, {label}", events.source)
 
 
+def shown_postures(poses: Poses) -> list[list[PostureSpan]]:
+    """Each person's postures, which the step's view then shows too."""
+    held = [posture_spans(person) for person in poses.people]
+    attach(Postures(tuple(span for spans in held for span in spans), poses.source))
+    return held
+
+
 def in_posture(poses: Poses, label: str) -> Events:
     """Without a label, each spell of each posture."""
     meant = postures_meant(label)
@@ -82,8 +89,7 @@ def in_posture(poses: Poses, label: str) -> Events:
         hint = suggest(label, POSTURES)
         raise VurfError(f"Keypoints do not tell {label!r}; FIND searches for any action. {hint}")
     events: list[Event] = []
-    held = [posture_spans(person) for person in poses.people]
-    attach(Postures(tuple(span for spans in held for span in spans), poses.source))
+    held = shown_postures(poses)
     for person, spans in zip(poses.people, held, strict=True):
         for span in spans:
             if meant and span.label not in meant:

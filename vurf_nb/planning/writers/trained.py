@@ -78,11 +78,15 @@ class TrainedWriter(Writer):
 
     def _as_read(self, program: Program) -> str:
         is_quoted = any(self.instruction in step.arguments.values() for step in program.statements)
-        return self.instruction if is_quoted else in_seconds(self.instruction)
+        return self.instruction if is_quoted else self._in_seconds
+
+    @cached_property
+    def _in_seconds(self) -> str:
+        return in_seconds(self.instruction)
 
     @cached_property
     def _request(self) -> str:
-        return prompts.request(in_seconds(self.instruction), self.videos)
+        return prompts.request(self._in_seconds, self.videos)
 
     @cached_property
     def _grammar(self) -> Grammar:
@@ -101,13 +105,13 @@ class TrainedWriter(Writer):
         return shorten(program, self.instruction, self.inputs, self._signatures)
 
     def _steps_meant(self, shorthand: str) -> str:
-        return with_right_steps(shorthand, in_seconds(self.instruction))
+        return with_right_steps(shorthand, self._in_seconds)
 
     def _expanded(self, shorthand: str) -> str:
         program = expand(
             self._steps_meant(shorthand), self.instruction, self.inputs, self._signatures
         )
-        return str(mended(program, in_seconds(self.instruction)))
+        return str(mended(program, self._in_seconds))
 
     def _ask(self, prompt: str) -> Reply:
         return self._chat([Message("user", prompt)], self._grammar, _REPLY_TOKENS)
