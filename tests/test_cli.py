@@ -40,6 +40,13 @@ def test_ask_takes_options_and_a_program_from_standard_input(vurf, monkeypatch, 
     assert json.loads((tmp_path / "run.json").read_text())["format"] == "vurf_nb.run"
 
 
+def test_modules_describes_one_in_full(vurf):
+    status, printed, _ = vurf("modules", "trim")
+    assert status == 0
+    assert printed.startswith("TRIM(video: Video")
+    assert "With `times_of`" in printed
+
+
 def test_notes_go_to_standard_error(vurf):
     _, _, errors = vurf("ask", "Who?", "rgb.mp4", "--option=dog", "--option=cat", reply="Blorp")
     assert "Not sure: The model's reply is none of the options" in errors

@@ -15,7 +15,6 @@ from vurf_nb.language.parser import looks_like_program
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-NEEDS_A_CLUSTER = "from distributed import"
 
 
 def blocks(page, language=r"\w*"):
@@ -33,7 +32,7 @@ def test_generated_pages_are_current():
         assert current, f"docs/{name} is stale: run scripts/generate_docs.py"
 
 
-@each(PAGES)
+@each([*PAGES, ROOT / "CHANGELOG.md"])
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
     for file, anchor in links:
@@ -97,7 +96,7 @@ def users_folder(tmp_path, monkeypatch):
 @pytest.mark.models
 @each([page for page in PAGES if blocks(page, "python")])
 def test_python_examples_run(page, users_folder):
-    examples = [text for text in blocks(page, "python") if NEEDS_A_CLUSTER not in text]
+    examples = blocks(page, "python")
     Path("examples.py").write_text("\n".join(examples), encoding="utf-8")
     assert examples
     runpy.run_path("examples.py", {"vurf": vurf})

@@ -18,6 +18,7 @@ SUBCOMMANDS = {
     "graph": "graph:Graph",
     "eval": "evaluate:Evaluate",
     "cache": "cache:Cache",
+    "modules": "modules:Modules",
 }
 
 

@@ -1,4 +1,4 @@
-"""`%vurf_modules`: list the modules that a program can call."""
+"""`%vurf_modules` and `vurf modules`: list the modules that a program can call."""
 
 import vurf_nb.modules  # noqa: F401 - registers the built-in modules
 from vurf_nb.commands.command import Command, Option
@@ -24,6 +24,9 @@ class Modules(Command):
         texts = [(signature, _about(signature, in_full=bool(names))) for signature in shown]
         plain = "\n".join(f"{describe(signature)}\n    {text}" for signature, text in texts)
         return Static(tag("div.vurf-glossary", [_entry(*pair) for pair in texts]), plain)
+
+    def text(self, result: Static) -> str:
+        return result.text
 
     def show(self) -> None:
         present(self.run())
