@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from vurf_nb.errors import DataFileError
 from vurf_nb.runtime.migrations import with_doubts
 from vurf_nb.runtime.record import Run
+from vurf_nb.runtime.stored_paths import StoredPaths
 from vurf_nb.support.atomic import write_text
 from vurf_nb.support.codec import decode, encode
 from vurf_nb.support.events import note
@@ -64,6 +65,7 @@ class Journal(Generic[E]):
             path = Path(self.temporary.name, "results.jsonl")
         self.path = expand(path or "").resolve()
         self.folder = self.path.with_name(f"{self.path.name}.runs")
+        self._paths = StoredPaths(self.path)
         self.current: dict[Hashable, E] = {}
         self.by_key: dict[str, E] = {}
         self.setups: dict[str, dict[str, Any]] = {}
@@ -85,7 +87,7 @@ class Journal(Generic[E]):
         self, setup: dict[str, Any], inputs: Iterable[Path] = (), withdrawn: Collection[str] = ()
     ) -> None:
         """`withdrawn` are the ids whose entries under this setup stop counting."""
-        new = [self._relative(path) for path in sorted(set(inputs) - self.inputs)]
+        new = list(map(self._paths.stored, sorted(set(inputs) - self.inputs)))
         if new or withdrawn or self.setups.get(setup["method"]) != setup:
             self._append({"setup": setup, "inputs": new, "withdrawn": list(withdrawn)})
 
@@ -138,7 +140,7 @@ class Journal(Generic[E]):
                 setup |= {"method": record["key"], "plan": record["plan"]}
             self.setups[setup["method"]] = setup
             for name in record.get("inputs", ()):
-                self.inputs.add(Path(os.path.normpath(self.path.parent / name)))
+                self.inputs.update(self._paths.meant(name))
             for identifier in record.get("withdrawn", ()):
                 self.current.pop((identifier, setup["method"]), None)
         elif "clips" not in record:  # Those were 0.1.0's list of the files that it might write.
@@ -147,11 +149,6 @@ class Journal(Generic[E]):
             self.current[entry.place] = entry
             if entry.tried:
                 self.by_key[entry.key] = entry
-
-    def _relative(self, path: Path) -> str:
-        """So that a project's folder can be moved whole."""
-        same_drive = path.drive == self.path.drive
-        return Path(os.path.relpath(path, self.path.parent) if same_drive else path).as_posix()
 
     def _check_place(self, inputs: Collection[Path]) -> None:
         begun = os.path.exists(self.path) and self.path.stat().st_size  # noqa: PTH110 - long names
