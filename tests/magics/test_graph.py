@@ -6,6 +6,7 @@ import vurf_nb as vurf
 from tests.fakes import ScriptedChat
 from tests.graph.helpers import CHAIN, Echo, clip, entry, graph_of, write_scenario
 from tests.magics.shell import shell  # noqa: F401
+from vurf_nb.graph.what_ifs import KeptWhatIfs
 from vurf_nb.settings import notebook_layer
 
 
@@ -78,3 +79,21 @@ def test_mistakes_are_named_and_show_nothing(magic, line, cause):
     with pytest.raises(vurf.VurfError, match=cause):
         magic(line)
     assert not magic.shown
+
+
+def test_kept_what_ifs_stay_in_the_table(magic, tmp_path):
+    def answers(line):
+        magic(f"graph video --gt truth --end 1 --csv a.csv --out run {line}")
+        table = (tmp_path / "a.csv").read_text()
+        return [word for word in ("mine", "later") if f",{word},override," in table]
+
+    assert answers("") == []
+    run = magic.names["run"]
+    KeptWhatIfs(run.setup).change(run, run.override(8, "mine"))
+    assert answers("--static") == ["mine"]
+    assert answers("--corrections ignore") == []
+    KeptWhatIfs(run.setup).change(run, run.override(15, "later"))
+    assert answers("") == ["mine", "later"]
+    magic.names["graph"] = graph_of({"NODE": [8, 24]})
+    assert answers("") == ["mine"]
+    assert answers("--corrections drop") == answers("") == []

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from vurf_nb.api.questions import default_session
 from vurf_nb.graph.config.fields import Qid
@@ -13,6 +13,7 @@ from vurf_nb.graph.results.table import AnswerTable
 from vurf_nb.graph.run.estimate import CallEstimate
 from vurf_nb.graph.run.setup import prepare
 from vurf_nb.graph.runner import complete, new_run
+from vurf_nb.graph.what_ifs import KeptWhatIfs
 from vurf_nb.session import Session
 from vurf_nb.settings import current
 from vurf_nb.support.events import collect_notes, note
@@ -51,6 +52,7 @@ class QuestionGraph:
         out: str | Path | None = None,
         csv: str | Path | None = None,
         overwrite: bool = False,
+        corrections: bool | Literal["drop"] = False,
         cache: bool = True,
         session: Session | None = None,
     ) -> GraphRun:
@@ -61,8 +63,8 @@ class QuestionGraph:
         `without_gt="ask"`, the model answers a `USE_GT` question that has none. `out` is a folder
         for results in Bench2Drive-VL's layout, and `csv` a file for a table of them; both are
         checked before the first question. `overwrite` lets the table replace any file but an
-        input. If the run is stopped, `last_run` holds its answers so far, and the same call goes
-        on from there.
+        input. `corrections` applies the what-ifs that were made in a widget, or drops them. If the
+        run is stopped, `last_run` holds its answers so far, and the same call goes on from there.
         """
 
         given = {"rate": rate, "start": start, "end": end, "ground_truth": ground_truth}
@@ -71,7 +73,11 @@ class QuestionGraph:
                 video, out, csv, overwrite, without_gt=without_gt, **given
             )
             self.last_run = run
+            if corrections == "drop":
+                KeptWhatIfs(run.setup).drop()
             complete(run, folder)
+            if corrections:
+                run = self.last_run = KeptWhatIfs(run.setup).applied_to(run)
         for text in run.notes[len(self.config.notes) :]:
             note(text)
         if table:
@@ -82,6 +88,7 @@ class QuestionGraph:
         self, video: Any, *, cache: bool = True, session: Session | None = None, **choices: Any
     ) -> CallEstimate:
         """How many model calls `run` would make with the same arguments. Loads no model."""
+        choices.pop("corrections", None)
         with (session or default_session()).active(cache=cache):
             return self._prepare(video, **choices)[0].estimate
 

@@ -8,7 +8,15 @@ from pkgutil import resolve_name
 from typing import Any
 
 from vurf_nb.commands.clients import CLUSTER
-from vurf_nb.commands.command import COMMON, CONCEPTS, OVERWRITE, Command, Option
+from vurf_nb.commands.command import (
+    COMMON,
+    CONCEPTS,
+    CORRECTIONS,
+    KEEPING,
+    OVERWRITE,
+    Command,
+    Option,
+)
 from vurf_nb.commands.words import UsageError
 from vurf_nb.errors import VurfError
 from vurf_nb.language import checker
@@ -39,8 +47,6 @@ from vurf_nb.views.run.overrides.cell import Origin
 from vurf_nb.views.run.overrides.notation import read_value
 from vurf_nb.views.run.sections import planning
 from vurf_nb.views.run.show import show_plan, show_run
-
-_KEPT = {"apply": True, "ignore": False, "drop": "drop"}
 
 _EXAMPLES = """\
 Write the instruction or the program under the %%vurf line. Answer options may follow, one a line.
@@ -103,12 +109,7 @@ class Ask(Command):
         Option(
             "--confirm", "Clear the doubts of a step that you have checked.", "STEP", repeats=True
         ),
-        Option(
-            "--corrections",
-            "What to do with those kept for this video and program. Default: apply.",
-            "HOW",
-            choices=tuple(_KEPT),
-        ),
+        CORRECTIONS,
         Option(
             "--save",
             "Save the result (.mp4, .png, .csv, .txt, .srt, .vtt, .eaf) or the run (.json, .html).",
@@ -144,7 +145,7 @@ class Ask(Command):
             "cache": not given.no_cache,
         }
         given.save = given.save and str(self.value(given.save))
-        self._corrections: Any = _KEPT[given.corrections or "apply"]
+        self._corrections: Any = KEEPING[given.corrections]
         self._followed: OutputFile | None = None
 
     def check(self) -> None:

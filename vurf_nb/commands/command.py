@@ -76,6 +76,14 @@ STATIC = Option("--static", "Show no widget.", only="notebook")
 OVERWRITE = Option("--overwrite", "Replace a file that is not our own result for these inputs.")
 NO_CACHE = Option("--no-cache", "Compute everything anew.")
 COMMON = (NO_CACHE, OUT, STATIC)
+KEEPING: dict[str | None, Any] = {None: True, "apply": True, "ignore": False, "drop": "drop"}
+"""The keyword `corrections`, for each value of the flag."""
+CORRECTIONS = Option(
+    "--corrections",
+    "What to do with those kept from earlier runs. Default: apply.",
+    "HOW",
+    choices=tuple(filter(None, KEEPING)),
+)
 CONCEPTS = Option("--concepts", "Concepts that you taught: a file or a variable.", "FILE", "input")
 
 

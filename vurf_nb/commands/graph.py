@@ -1,19 +1,26 @@
 """`%vurf_graph` and `vurf graph`: show a graph of questions, or run it over a video."""
 
 from contextlib import nullcontext
-from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from vurf_nb.api.graphs import QuestionGraph
-from vurf_nb.commands.command import NO_CACHE, OUT, OVERWRITE, STATIC, Command, Option
+from vurf_nb.commands.command import (
+    CORRECTIONS,
+    KEEPING,
+    NO_CACHE,
+    OUT,
+    OVERWRITE,
+    STATIC,
+    Command,
+    Option,
+)
 from vurf_nb.commands.words import UsageError
 from vurf_nb.graph.config.loading import shipped_graphs
 from vurf_nb.graph.record import GraphRun
 from vurf_nb.graph.results.table import AnswerTable
-from vurf_nb.graph.run.answers import Override
-from vurf_nb.runtime.corrections.ledger import Ledger
+from vurf_nb.graph.what_ifs import KeptWhatIfs
 from vurf_nb.support.events import collect_notes, listen
 from vurf_nb.views.graph.view import GraphView
 from vurf_nb.views.progress import live_output
@@ -42,6 +49,7 @@ _RUN_FLAGS = (
     Option("--csv", "Write the answers as a table.", "FILE", "output"),
     Option("--results", "Write the answers in Bench2Drive-VL's layout.", "FOLDER", "output"),
     OVERWRITE,
+    CORRECTIONS,
     Option("--plan-only", "Only say how many model calls the run needs."),
     NO_CACHE,
 )
@@ -98,6 +106,7 @@ class Graph(Command):
             out=given.results,
             csv=given.csv,
             overwrite=given.overwrite,
+            corrections=KEEPING[given.corrections],
             cache=not given.no_cache,
             session=self.session,
         )
@@ -124,22 +133,15 @@ class Graph(Command):
                     return self.run()
             finally:
                 if graph.last_run and graph.last_run is not earlier:
+                    self._shown = graph.last_run
                     view.show_run(self.keep(graph.last_run))
-                    self._restore_what_ifs(view, graph.last_run)
                     if view.widget and given.csv:
                         self._follow_table(view.widget)
 
-    def _restore_what_ifs(self, view: GraphView, run: GraphRun) -> None:
-        """They are kept by the video's content and the graph's questions."""
-        config = run.setup.config
-        questions = [[qid, config.question(qid).text] for qid in config.chain.order]
-        self._ledger = Ledger(run.setup.footage.video.source.key, questions)
-        if view.widget and self._ledger.values and not run.error:
-            view.replace(run.what_if(run, [Override(**kept) for kept in self._ledger.values]))
-
     def _changed(self, run: GraphRun) -> None:
-        self.keep(run)
-        self._ledger.keep(map(asdict, run.overrides))
+        before, self._shown = self._shown, self.keep(run)
+        with self.session.active():
+            KeptWhatIfs(run.setup).change(before, run)
 
     def _follow_table(self, widget: Any) -> None:
         table = AnswerTable(self.arguments.csv, widget.run.setup)

@@ -52,6 +52,8 @@ class GraphView:
         """A listener that opens the widget as the run starts, and fills it in."""
 
         match event:
+            case GraphUpdated() if event.run.original:
+                pass  # A kept what-if, which is shown once it has ended.
             case GraphUpdated(index=None, finished=False):
                 self._start(event.run)
             case GraphUpdated(index=int(index)) if self.widget:
