@@ -147,3 +147,21 @@ def test_text_that_is_read_in_an_edited_clip_is_saved_whole(session, slides, tmp
     edits = 'C=CROP(VIDEO,region="top half")\nP=TRIM(C,end="1s")\nR=REMOVE(C,P)\nTEXT=READ(R)'
     session.run(edits, slides).save(tmp_path / "run.json")
     assert str(vurf.load_run(tmp_path / "run.json").answer) == "EXIT here"
+
+
+@pytest.mark.parametrize(
+    ("program", "is_covered"),
+    [
+        (READ + PHONE, [False, True, False]),
+        (READ + PHONE + "E=PAD(E,before=2,after=2)\n", [True, True, True]),
+        (
+            'C=TRIM(VIDEO,"2s","4s")\nTEXT=READ(C)\n' + PHONE + "E=PAD(E,after=2)\n",
+            [False, True, True],
+        ),
+    ],
+)
+def test_a_line_is_hidden_for_as_long_as_its_event(session, slides, program, is_covered):
+    frames = np.stack([frame.pixels for frame in slides.frames(np.arange(24) / 4)])
+    frames[:, 300:330, 400:600, 2] = frames[:, 300:330, 400:600, 1] == 0  # Too faint to be read.
+    clip = session.run(program + 'B=BLUR(VIDEO,E,"black")', vurf.Video(frames, fps=4)).answer
+    assert [not clip.frame_at(t)[300:330, 400:600].any() for t in (0, 3, 5.75)] == is_covered

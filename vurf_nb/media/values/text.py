@@ -1,12 +1,12 @@
 """The text in a video's picture."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from vurf_nb.language.columns import columns
-from vurf_nb.media.values.events import Event
+from vurf_nb.media.values.events import Event, Events
 from vurf_nb.media.values.rows import TIMED
 from vurf_nb.media.values.tracks import Track, Tracks
 from vurf_nb.support.codec import storable
@@ -36,6 +36,21 @@ class Text(Tracks):
             Event(*line.times_s[[0, -1]].tolist(), label=_words(line), track_id=line.id)
             for line in self
         ]
+
+    def during(self, events: Events) -> "Text":
+        """The line of each event, for just its time. Before and after it shows, its box stays."""
+        lines, timed = {line.id: line for line in self}, []
+        for event in events:
+            line = lines[event.track_id or 0]
+            times_s = np.unique([event.start_s, *line.times_s, event.end_s])
+            times_s = times_s[(event.start_s <= times_s) & (times_s <= event.end_s)]
+            boxes = line.boxes_at(times_s.clip(*line.times_s[[0, -1]]))
+            timed.append(replace(line, times_s=times_s, boxes=boxes))
+        if video := self.video:
+            start_s = min(video.start_s, events[0].start_s)
+            end_s = max(video.end_s, events.merged()[-1].end_s)
+            video = video._with(start_s, min(end_s, video.source.duration), video._edits)
+        return replace(self, query=events.query, tracks=tuple(timed), video=video)
 
     def own_columns(self) -> dict[str, Any]:
         return super().own_columns() | {"text": list(map(_words, self))}

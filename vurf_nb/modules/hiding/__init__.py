@@ -105,11 +105,11 @@ def _lines_of(events: Events) -> Text:
         raise VurfError("These events are only times. BLUR takes tracks, or lines of READ's text.")
     if not events:
         raise NotInVideoError.of(events.query)
-    if None in (ids := {event.track_id for event in events}):
+    if not {event.track_id for event in events} <= {line.id for line in text}:
         raise VurfError(
             "An event that you added is only a time. Draw a box round its text instead."
         )
-    return replace(text, query=events.query, tracks=tuple(line for line in text if line.id in ids))
+    return text.during(events)
 
 
 def _names_something_else(tracks: Tracks, detector: Detector) -> bool:
