@@ -152,6 +152,14 @@ def test_tracks_that_begin_in_mid_picture_put_a_count_in_doubt():
     detector = ColourDetector(red="cup", blue="cup", green="cup")
     run = session(detector).run(COUNTED.format("cups"), scene(blocks, 8))
     assert run.answer == 3 and "mid-picture" in run.doubts[0]
+    for step, is_doubted in [
+        ('FILTER(T,"duration > 0.5")', True),
+        ('PICK(T,by="duration")', True),
+        ("PICK(T,n=2)", True),
+        ('FILTER(T,"track == 1")', False),
+        ('PICK(T,by="left")', False),
+    ]:
+        assert bool(run.rerun(f'T=TRACK(VIDEO,"cups")\nX={step}').doubts) == is_doubted, step
 
 
 @pytest.mark.parametrize(("query", "is_doubted"), [("red cars", True), ("cars", False)])

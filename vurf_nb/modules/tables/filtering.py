@@ -12,6 +12,7 @@ from vurf_nb.language.signature import ReadBy
 from vurf_nb.media.clock import NO_CLOCK
 from vurf_nb.media.values.rows import MEASURED, Ruler, Tabular
 from vurf_nb.modules.space.speeds import Unit, unit_for
+from vurf_nb.modules.tracking.counting import identity_doubts
 from vurf_nb.runtime.registry import module
 from vurf_nb.support.doubts import Doubted
 from vurf_nb.support.events import note
@@ -25,6 +26,7 @@ Rows = TypeVar("Rows", bound=Tabular)
 GivenScale = Annotated[Scale, ReadBy(read_scale)]
 
 _MOST_LISTED = 8
+_CHANGED_BY_A_SPLIT = {"start", "end", "duration", "gap", "clock", "cut_short", "distance"}
 
 
 class _Text(str):
@@ -50,6 +52,7 @@ def filter_rows(
     """
     ruler, names = Ruler(scale, unit_for(unit, scale)), sorted(where.columns)
     rows, doubts = needed_rows(of, names, ruler)
+    doubts += identity_doubts(of) if _CHANGED_BY_A_SPLIT.intersection(names) else ()
     cells = {name: _cells(rows[name], of.unit_of(name, ruler)) for name in names}
     holds = (where.holds_for({name: cells[name][at] for name in names}) for at in range(len(rows)))
     kept = [at for at, is_kept in enumerate(holds) if is_kept]

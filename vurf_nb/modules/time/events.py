@@ -225,7 +225,7 @@ def _say_pick(step: Wording) -> str:
 
 
 @module(sentence=_say_pick, step_name="ONE")
-def pick(of: Several, n: int = 1, by: Order = "time") -> Several:
+def pick(of: Several, n: int = 1, by: Order = "time") -> Doubted[Several]:
     """The nth event or track in order of time; -1 is the last.
 
     `by` orders them otherwise: the longest, largest, nearest or fastest comes first, or the one
@@ -239,9 +239,12 @@ def pick(of: Several, n: int = 1, by: Order = "time") -> Several:
     if 0 < len(of) < abs(n):
         query = f"{query or 'event'} number {abs(n)}"
         note(f"There {'is' if len(of) == 1 else 'are'} only {len(of)} to pick from.")
+    # The pieces of a split track are shorter than it, and each takes a place in the order.
+    doubts = identity_doubts(of) if by == "duration" or abs(n) > 1 else ()
     if isinstance(of, Events):
-        return replace(of, events=tuple(_ordered_events(of, by)[place]), query=query, curve=())
-    return replace(of, query=query, tracks=tuple(_ordered_tracks(of, by)[place]))
+        events = tuple(_ordered_events(of, by)[place])
+        return Doubted(replace(of, events=events, query=query, curve=()), doubts)
+    return Doubted(replace(of, query=query, tracks=tuple(_ordered_tracks(of, by)[place])), doubts)
 
 
 def _ordered_tracks(tracks: Tracks, by: Order) -> list[Track]:
