@@ -50,6 +50,22 @@ def test_events_make_a_long_table(session):
     assert [len(events) for events in rows.to_dataframe().answer] == [1, 0, 2]
 
 
+@pytest.mark.parametrize(
+    ("steps", "empty"),
+    [
+        ('T=STATS(E,by="label")', 0),
+        ('T=STATS(E,"mean","duration",by="label")', None),
+        ('T=STATS(E,by="label")\nT=FILTER(T,"count > 0")', None),
+    ],
+)
+def test_a_joined_table_has_the_videos_with_nothing_in_them(session, steps, empty):
+    rows = vurf.ask_each(f'E=FIND(VIDEO,"green")\n{steps}', "clips", session=session)
+    table = rows.to_dataframe()
+    assert list(table.video) == NAMES
+    value = table.iloc[1, 2]
+    assert pd.isna(value) if empty is None else value == empty
+
+
 def test_only_new_and_changed_files_are_run_again(calls):
     vurf.ask_each(GREEN, "clips", "results")
     calls.clear()

@@ -122,7 +122,9 @@ class Rows:
         tables = {}
         for row in self:
             answer = Events.of(value) if isinstance(value := row.answer, Interval) else value
-            if hasattr(answer, "to_dataframe"):
+            if isinstance(answer, Table):  # A study must not lose the videos with nothing in them.
+                tables[row.video] = answer.never_empty().to_dataframe()
+            elif hasattr(answer, "to_dataframe"):
                 tables[row.video] = answer.to_dataframe()
             elif not (row.error or isinstance(answer, Absent)):
                 raise VurfError(

@@ -1,5 +1,6 @@
 """A number for each group of rows."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
@@ -42,6 +43,7 @@ class Table(Tabular):
     unit: str
     groups: tuple[Group, ...]
     video: Video | None = field(default=None, repr=False, compare=False)
+    is_filtered: bool = field(default=False, repr=False)
 
     @staticmethod
     def columns_for(by: Sequence[str], is_timed: bool, measure: str) -> Columns:
@@ -62,7 +64,7 @@ class Table(Tabular):
 
     def keeping(self, rows: Sequence[int], condition: str) -> Self:
         kept = tuple(self.groups[row] for row in rows)
-        return replace(self, title=f"{self.title} where {condition}", groups=kept)
+        return replace(self, title=f"{self.title} where {condition}", groups=kept, is_filtered=True)
 
     def unit_of(self, column: str, ruler: Ruler) -> str:
         return self.unit if column == self.measure else super().unit_of(column, ruler)
@@ -71,6 +73,12 @@ class Table(Tabular):
         """A row for each group: any start_s, end_s and clock, its keys, its value and any unit."""
         table = super().to_dataframe()
         return table.assign(unit=self.unit) if self.unit else table
+
+    def never_empty(self) -> Self:
+        """An empty one gains a group with no keys. Its count or sum is 0, unless filtered out."""
+        is_zero = not self.is_filtered and self.measure.partition("_")[0] in ("count", "sum")
+        nothing = Group((None,) * len(self.by), 0 if is_zero else None, (math.nan, math.nan))
+        return replace(self, groups=self.groups or (nothing,))
 
     def figure(self, group: Group) -> str:
         return "none" if group.value is None else str(Quantity(group.value, self.unit))
