@@ -5,6 +5,9 @@ from functools import lru_cache
 
 import regex
 
+QUOTATION = regex.compile(r"""(?<!\d)["“«]([^"“”«»]+)["”»]?|(?<!\w)['‘](.+?)['’](?!\w)""")
+"""Its words are in one of the two groups. Double quotes may be left open, as in a reply cut off."""
+
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _WORD = regex.compile(rf"(?V1)[[{_UNSPACED}]--\p{{P}}]\p{{M}}*|[[\w--_]--[{_UNSPACED}]]+")
 _INVISIBLE = regex.compile(r"[\p{Cf}\ufe0f\N{ARABIC TATWEEL}]")

@@ -1,7 +1,6 @@
 """Finding a query's words, or its topic, in what is said or written."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
@@ -9,7 +8,7 @@ from scipy.special import expit
 
 from vurf_nb.collection.search.hits import Hit
 from vurf_nb.language.topics import content_stems, topic_of
-from vurf_nb.language.words import has_accents_of, spoken_words, stem, unaccented
+from vurf_nb.language.words import QUOTATION, has_accents_of, spoken_words, stem, unaccented
 from vurf_nb.media.values.transcript import Cue
 from vurf_nb.models.retriever import Retriever
 from vurf_nb.speech.retrieval import RELEVANT, SURE
@@ -24,7 +23,6 @@ INDEX_VERSION = "3"
 PHRASE_SCORE, WORDS_SCORE = 1.0, 0.8
 
 _MOST_COMPARED = 2000
-_QUOTED = re.compile(r"""["“]([^"”]+)["”]|(?<!\w)['‘](.+?)['’](?!\w)""")
 
 
 def searchable(sentences: Sequence[Sentence | Cue], start_s: float, end_s: float) -> str:
@@ -47,7 +45,7 @@ class WordsQuery:
     """
 
     def __init__(self, query: str) -> None:
-        quoted, topic = _QUOTED.search(query), topic_of(query) or query
+        quoted, topic = QUOTATION.search(query), topic_of(query) or query
         self.only_words = bool(quoted and (quoted[0] == query.strip() or topic != query))
         self._sought, self._is_exact = quoted[1] or quoted[2] if quoted else topic, bool(quoted)
         self._words = spoken_words(self._sought)

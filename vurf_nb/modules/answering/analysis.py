@@ -4,7 +4,7 @@ import regex
 
 from vurf_nb.errors import VurfError
 from vurf_nb.language.topics import asks_whether_said, topic_of
-from vurf_nb.language.words import spoken_words
+from vurf_nb.language.words import QUOTATION, spoken_words
 from vurf_nb.media.values.events import NOT_MENTIONED, Quotations
 from vurf_nb.media.values.transcript import Cue, Transcript
 from vurf_nb.models.chat import LanguageModel, Message, converse, is_small
@@ -22,7 +22,6 @@ from vurf_nb.support.wording import clock
 
 _MOST_CHARACTERS, _MOST_REPLY_TOKENS = 6000, 400
 _MOST_QUOTED = 7
-_QUOTATION = regex.compile(r"""["“«]([^"“”«»]+)["”»]?|(?<!\w)['‘](.+?)['’](?!\w)""")
 
 
 @module(
@@ -116,7 +115,7 @@ def _checked_prose(
     reply = converse(model, [Message("user", prompt)], max_tokens=_MOST_REPLY_TOKENS).text.strip()
     placed = [(word, at) for at, each in enumerate(said) for word in spoken_words(each.text)]
     whole, quoted = f" {' '.join(word for word, _ in placed)} ", set[int]()
-    for quotation in _QUOTATION.finditer(reply):
+    for quotation in QUOTATION.finditer(reply):
         for words in filter(None, map(spoken_words, regex.split(r"…|\.\.\.", quotation[0]))):
             if (found := whole.find(f" {' '.join(words)} ")) < 0:
                 note("The model quoted words that are not said, so its answer was set aside.")
