@@ -21,6 +21,9 @@ def program(shorthand):
         ("trim 0| end=2s; track faces; blur; splice", "In the first 2s only, blurs “faces”."),
         ("find he waves; count; eval a == 0", "Says whether there are no times of “he waves”."),
         ("track car; pick -1| by=size; motion speed", "Gives the speed of the smallest of “car”."),
+        ("trim -3s; track faces; blur", "Keeps only the last 3s, then blurs “faces”."),
+        ("trim -3s; cannot send email", "Keeps only the last 3s, then runs SEND_EMAIL."),
+        ("trim -3s; track man; pose", "Gives the poses of “man” in the last 3s."),
         ("trim 0.7; vqa", "Asks “Who is it?” of the last 30%."),
         (
             "mute; cannot send email",

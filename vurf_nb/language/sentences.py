@@ -23,7 +23,8 @@ _FIELD, _OPTIONAL_PART = re.compile(r"\{(\w+)\}"), re.compile(r"\[([^]]*)\]")
 class Phrase:
     """A step's result as a `noun`, and the `actions` that make it if it is the program's.
 
-    `kinds` are its possible types. A clip also knows the input that is its `origin`.
+    `kinds` are its possible types. A clip also knows the input that is its `origin`, and the
+    `parts` that its actions have kept.
     """
 
     noun: str
@@ -31,6 +32,13 @@ class Phrase:
     kinds: tuple[type, ...] = ()
     origin: str = WHOLE_VIDEO
     is_edited: bool = False
+    parts: tuple[str, ...] = ()
+
+    def then(self, action: str) -> tuple[str, ...]:
+        """The actions, and one more. That it is within what was kept goes without saying."""
+        for part in reversed(self.parts):
+            action = re.sub(rf" [io]n {re.escape(part)}(?! of |\w)", "", action)
+        return (*self.actions, action)
 
 
 @dataclass(frozen=True)
@@ -73,11 +81,14 @@ class Wording:
 
     @property
     def where(self) -> str:
-        return "" if self["video"] == WHOLE_VIDEO else self.fill("[ in {video}]")
+        """The clip, unless it is the whole video or another argument already names it."""
+        place, others = self.fill("[ in {video}]"), self.values.keys() - {"video"}
+        is_said = any(self[argument].endswith(place) for argument in others)
+        return "" if is_said or self["video"] == WHOLE_VIDEO else place
 
     def edit(self, action: str, noun: str = "the edited clip") -> Phrase:
         clip = self.phrase("video")
-        actions = (*clip.actions, action if clip.actions else action + self.where)
+        actions = clip.then(action if clip.actions else action + self.where)
         return replace(clip, noun=noun, actions=actions, is_edited=True)
 
     def part(self, part: str) -> Phrase:
@@ -85,7 +96,8 @@ class Wording:
         clip = self.phrase("video")
         whole = "" if clip.noun == WHOLE_VIDEO else f" of {clip.noun}"
         kept = f"keeps only {part}{'' if clip.actions else whole}"
-        return replace(clip, noun=part + whole, actions=(*clip.actions, kept))
+        noun = part + whole
+        return replace(clip, noun=noun, actions=clip.then(kept), parts=(*clip.parts, noun))
 
     def question(self, template: str) -> Phrase:
         asked = self.fill(template)

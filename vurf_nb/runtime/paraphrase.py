@@ -62,7 +62,7 @@ def _phrase(
     if not (signature and sentence):
         given = ", ".join(step[argument] for argument in step.values)
         call = statement.module + (f" on {given}" if given else "")
-        return Phrase(f"the result of {call}", (*step.phrase("video").actions, f"runs {call}"))
+        return Phrase(f"the result of {call}", step.phrase("video").then(f"runs {call}"))
     said = step.fill(sentence) if isinstance(sentence, str) else sentence(step)
     if isinstance(said, str):
         said = step.edit(said) if signature.returns == (Video,) else Phrase(said)

@@ -58,7 +58,7 @@ def _say_trim(step: Wording) -> Phrase:
     if not step["times_of"]:
         return step.part(_say_part(step))
     part = f"{_say_part(step)} of the original"
-    return Phrase(part, (*step.phrase("video").actions, f"keeps only {part}"))
+    return Phrase(part, step.phrase("video").then(f"keeps only {part}"), parts=(part,))
 
 
 def _say_part(step: Wording) -> str:

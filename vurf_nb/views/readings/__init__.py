@@ -44,6 +44,6 @@ def _offer(instruction: str, asking: PlanningError, live: bool) -> Html:
     return tag(
         "div.vurf-stack",
         question(instruction),
-        tag("div.vurf-note", redacted(asking.reason), " Choose what to run."),
+        tag("div.vurf-note", redacted(asking.reason), " Choose what to run, or reword it."),
         tag("ol.vurf-readings", items, aria_label="Readings"),
     )
