@@ -1,3 +1,6 @@
+import json
+import shutil
+
 import pytest
 
 import vurf_nb as vurf
@@ -43,6 +46,14 @@ def test_with_and_without_transcripts(evaluate, session, tmp_path):
         "with transcript": True,
         "without transcript": False,
     }
+
+
+def test_a_transcript_beside_its_video_is_not_taken_for_withheld(session, clips, tmp_path):
+    shutil.copy(clips / "rgb.mp4", tmp_path)
+    (tmp_path / "rgb.vtt").write_text("WEBVTT\n\n00:01.000 --> 00:02.000\ngreen\n")
+    (questions := tmp_path / "q.jsonl").write_text(json.dumps(ROW | {"transcript": "rgb.vtt"}))
+    with pytest.raises(vurf.VurfError, match="cannot be withheld"):
+        vurf.evaluate(questions, tmp_path, experiment="transcripts", session=session)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """`vurf.evaluate`: from a question set to a report."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from vurf_nb.api.questions import default_session
@@ -14,6 +15,7 @@ from vurf_nb.evaluation.report.exports import Exports, check_exports
 from vurf_nb.evaluation.report.report import Report
 from vurf_nb.evaluation.report.summary import left_out
 from vurf_nb.evaluation.trials import blank_result
+from vurf_nb.media.subtitles.sidecars import sidecars_of
 from vurf_nb.session import Session
 from vurf_nb.support.console import console_progress
 from vurf_nb.support.events import collect_notes, note
@@ -129,4 +131,16 @@ def _fit_for(methods: Sequence[Method], located: list[LocatedQuestion]) -> list[
         if len(kept) < len(located):
             note(f"Only the {len(kept)} of {len(located)} questions with {what} are used.")
         located = kept
+    if not all(method.transcripts for method in methods):
+        for item in located:
+            _require_withheld(item)
     return located
+
+
+def _require_withheld(item: LocatedQuestion) -> None:
+    beside = (Path(file) for video in item.videos for file in sidecars_of(Path(video)))
+    if item.transcript and any(map(Path(item.transcript).samefile, beside)):
+        raise VurfError(
+            f"{item.transcript} cannot be withheld, since TRANSCRIBE reads the subtitles beside a "
+            "video. Move the transcripts to a folder of their own, and give it as transcripts=."
+        )

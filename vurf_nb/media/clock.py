@@ -9,6 +9,7 @@ import numpy as np
 from vurf_nb.errors import VideoError
 from vurf_nb.language.literals.measures import read_clock
 from vurf_nb.media.segments import Segment
+from vurf_nb.media.sources.base import footage_key
 
 NO_CLOCK = (
     "This video does not say when it was filmed, so it has no clock. Give its start, as in "
@@ -37,6 +38,13 @@ def clock_at(segments: Sequence[Segment], times_s: np.ndarray) -> list[datetime 
             moment = _moment(segment, footage_s)
             clocks[row] = moment if "T" in segment.source.filmed_at else moment.time()
     return clocks
+
+
+def clock_doubts(segments: Sequence[Segment]) -> list[str]:
+    """A stamp in UTC does not tell the time of day where it was filmed."""
+    stamped = (s.source for s in segments if footage_key(s.source.key) == s.source.key)
+    is_utc = any(source.filmed_at.endswith("+00:00") for source in stamped)
+    return ["The file's clock is in UTC. For local time, give the start with --clock."] * is_utc
 
 
 def time_at(segments: Sequence[Segment], clock: time) -> float:

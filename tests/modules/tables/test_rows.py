@@ -1,5 +1,6 @@
 import time
 
+import av
 import numpy as np
 import pandas as pd
 import pytest
@@ -206,3 +207,15 @@ def test_grouping_by_track_what_belongs_to_no_track_is_doubted():
     by_track = 'A=STATS(of={},stat="sum",column="duration",by="track")'
     assert "no track" in ran("S=SHOTS(video=VIDEO)\n" + by_track.format("S")).doubts[0]
     assert not ran(by_track.format("T")).doubts
+
+
+@pytest.mark.parametrize(("clock", "is_doubted"), [(None, True), ("14:05", False)])
+def test_a_clock_in_utc_is_doubted(tmp_path, clock, is_doubted):
+    with av.open(path := str(tmp_path / "phone.mp4"), "w") as file:
+        file.metadata["creation_time"] = "2024-05-06T12:05:00Z"
+        stream = file.add_stream("mpeg4", 10, width=64, height=64)
+        for frame in [*(av.VideoFrame(64, 64, "yuv420p") for _ in range(5)), None]:
+            file.mux(stream.encode(frame))
+    program = "E=SHOTS(VIDEO)\nLATE=FILTER(E,\"clock > '14:00'\")"
+    run = vurf.run(program, vurf.Video(path, clock=clock))
+    assert (len(run.answer), "UTC" in " ".join(run.doubts)) == (not is_doubted, is_doubted)

@@ -9,7 +9,7 @@ from vurf_nb.language.columns import no_column
 from vurf_nb.language.expression import Expression
 from vurf_nb.language.literals.amounts import Scale, read_scale
 from vurf_nb.language.signature import ReadBy
-from vurf_nb.media.clock import NO_CLOCK
+from vurf_nb.media.clock import NO_CLOCK, clock_doubts
 from vurf_nb.media.values.rows import MEASURED, Ruler, Tabular
 from vurf_nb.modules.space.speeds import Unit, unit_for
 from vurf_nb.modules.tracking.counting import identity_doubts
@@ -77,7 +77,8 @@ def needed_rows(
         elif name not in rows:
             raise VurfError(f"These rows come from no tracks or clip, so they have no {name}.")
     unknown = {name: rows[name].isna().sum() for name in names if name in [*MEASURED, "class"]}
-    return rows, [
+    doubts = clock_doubts(of.video._segments) if "clock" in names and of.video else []
+    return rows, doubts + [
         f"The {name} of {count} of {len(rows)} rows cannot be measured."
         for name, count in unknown.items()
         if count
