@@ -47,6 +47,11 @@ def release_memory() -> None:
     gc.collect()
     if (torch := sys.modules.get("torch")) and torch.cuda.is_initialized():
         torch.cuda.empty_cache()
+    trim_heap()
+
+
+def trim_heap() -> None:
+    """Enough after native code, which leaves Python nothing to collect."""
     if sys.platform == "linux":
         with suppress(OSError, AttributeError):  # glibc keeps freed pages unless it is asked.
             ctypes.CDLL("libc.so.6").malloc_trim(0)

@@ -9,8 +9,10 @@ from scipy.linalg import hadamard
 pytest.importorskip("onnx")
 pytest.importorskip("onnxruntime")
 
+import onnx
+
 from vurf_nb.models.backends.local.int8 import network
-from vurf_nb.models.backends.local.int8.files import _session
+from vurf_nb.models.backends.local.int8.files import OVERFLOW_PROBE, _session
 from vurf_nb.models.backends.local.int8.network import FLOAT, Network
 
 WIDTH = 128
@@ -60,3 +62,15 @@ def test_a_session_keeps_to_the_threads_asked_for_and_does_not_spin(monkeypatch,
     options = _session(net.serialized()).get_session_options()
     assert options.intra_op_num_threads == 1
     assert options.get_session_config_entry("session.intra_op.allow_spinning") == "0"
+
+
+def overflow_probe():
+    """What the shipped file holds."""
+    net, weight = Network(io.BytesIO()), np.full((64, 64), 127, np.int8)
+    x = net.input("x", FLOAT, 8, 64)
+    net.output(net.op("DynamicQuantizeMatMul", x, weight, np.float32(1 / 127)))
+    return net.serialized()
+
+
+def test_the_shipped_probe_multiplies_the_largest_weights():
+    assert onnx.load(OVERFLOW_PROBE).graph == onnx.load_from_string(overflow_probe()).graph

@@ -1,6 +1,5 @@
 """Finding, making and opening a model's int8 files."""
 
-import io
 import os
 import shutil
 from functools import cache
@@ -12,7 +11,7 @@ from filelock import FileLock
 
 from vurf_nb.errors import ModelError
 from vurf_nb.models.backends.local.hub import model_config, model_folder, weights_identity
-from vurf_nb.models.backends.local.residency import release_memory, resident
+from vurf_nb.models.backends.local.residency import resident, trim_heap
 from vurf_nb.settings import Settings
 from vurf_nb.support.codec import digest
 from vurf_nb.support.console import setup_progress
@@ -20,6 +19,8 @@ from vurf_nb.support.extras import require
 
 FORMAT_VERSIONS = {"smolvlm": 2}
 """By the type of model; 1 for any other."""
+OVERFLOW_PROBE = Path(__file__).with_name("overflow_probe.onnx")
+"""One product with the largest weights. Writing it would import onnx, which takes half a second."""
 
 
 class Int8Files:
@@ -59,7 +60,7 @@ class Int8Files:
                 f"Cannot load the int8 form of {self.name}: {error} Delete {self.folder} to have "
                 "it made again, or set precision to float32."
             ) from error
-        release_memory()
+        trim_heap()
         return session
 
     def converted(self) -> Path:
@@ -127,12 +128,6 @@ def usable_cores() -> int:
 @cache
 def _signed_products_overflow() -> bool:
     """They do, in pairs, on AVX2 and AVX-512 without VNNI."""
-    require("onnx", "local")
-    from vurf_nb.models.backends.local.int8.network import FLOAT, Network
-
-    net, width = Network(io.BytesIO()), 64
-    weight, scale = np.full((width, width), 127, np.int8), np.float32(1 / 127)
-    net.output(net.op("DynamicQuantizeMatMul", net.input("x", FLOAT, 8, width), weight, scale))
-    session = _runtime_session(net.serialized(), unsigned_weights=False)
-    (sums,) = session.run(None, {"x": np.ones((8, width), np.float32)})
-    return not np.allclose(sums, width, rtol=0.01)
+    session = _runtime_session(str(OVERFLOW_PROBE), unsigned_weights=False)
+    (sums,) = session.run(None, {"x": np.ones((8, 64), np.float32)})
+    return not np.allclose(sums, 64, rtol=0.01)

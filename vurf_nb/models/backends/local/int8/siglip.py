@@ -6,7 +6,7 @@ import numpy as np
 
 from vurf_nb.models.backends.local.int8.files import Int8Files
 from vurf_nb.models.backends.local.int8.patches import vision_inputs
-from vurf_nb.models.backends.local.residency import release_memory, resident
+from vurf_nb.models.backends.local.residency import resident, trim_heap
 from vurf_nb.settings import Settings
 
 _PATCH, _SIDE, TEXT_TOKENS = 16, 224, 64
@@ -44,5 +44,5 @@ class Int8Siglip:
         padding = tokenizer.padding or {"pad_id": tokenizer.encode("").ids[-1]}
         tokenizer.enable_padding(pad_id=padding["pad_id"], length=TEXT_TOKENS)
         tokenizer.enable_truncation(TEXT_TOKENS)
-        release_memory()
+        trim_heap()
         return tokenizer
