@@ -12,15 +12,15 @@ import numpy as np
 from vurf_nb.errors import ModelError
 from vurf_nb.media.spans import Span, merged, within
 from vurf_nb.media.values.transcript import Cue, Word
+from vurf_nb.models.backends.local.ctranslate2_files import to_ctranslate2
 from vurf_nb.models.backends.local.hub import model_config, weights_mb
 from vurf_nb.models.backends.local.image_cache import image_key
 from vurf_nb.models.backends.local.int8.files import Int8Files, usable_cores
-from vurf_nb.models.backends.local.residency import release_memory, resident
+from vurf_nb.models.backends.local.residency import resident
 from vurf_nb.models.backends.local.torch_runtime import local_identity, quiet
 from vurf_nb.models.backends.silero import voiced_spans
 from vurf_nb.models.speech import SAMPLE_RATE, UNCLEAR
 from vurf_nb.settings import Settings
-from vurf_nb.support.events import progress
 from vurf_nb.support.extras import require
 
 _VERSION = 6
@@ -108,13 +108,9 @@ class Whisper:
 
 class _Files(Int8Files):
     def _convert(self, target: Path) -> None:
-        progress(f"Converting {self.name}")
-        require("transformers", "local").utils.logging.disable_progress_bar()
-        converter = require("ctranslate2.converters", "local").TransformersConverter
-        converter(str(self.source)).convert(str(target), quantization="int8", force=True)
+        to_ctranslate2(self, target, "int8")
         self.tokenizer().save(str(target / "tokenizer.json"))
         shutil.copy(self.source / "preprocessor_config.json", target)
-        release_memory()
 
 
 def _has_cuda() -> bool:
