@@ -46,6 +46,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _subcommand(first: list[str]) -> str:
     """Only the first word is read here: argparse's subparsers cannot mix flags with videos."""
+    if first and first[0] in commands.SUBCOMMANDS:  # Listing the commands would import them all.
+        return first[0]
     parser = argparse.ArgumentParser(prog="vurf", description="Ask things of video.")
     parser.add_argument("--version", action="version", version=vurf_nb.__version__)
     listed = parser.add_subparsers(dest="command", required=True, title="commands")

@@ -1,5 +1,6 @@
 """Displaying a widget together with its twin: the static HTML that a saved notebook keeps."""
 
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from contextvars import ContextVar
@@ -100,6 +101,5 @@ def _execution() -> tuple[str | None, int]:
 
 
 def _shell() -> Any:
-    from IPython import get_ipython
-
-    return get_ipython()
+    """There is none if IPython was never imported, and the `vurf` command need not wait for it."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None

@@ -1,10 +1,9 @@
 """Finding a query's words, or its topic, in what is said or written."""
 
 import json
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-
-from scipy.special import expit
 
 from vurf_nb.collection.search.hits import Hit
 from vurf_nb.language.topics import content_stems, topic_of
@@ -84,7 +83,7 @@ class WordsQuery:
         odds = retriever.relevance(self._sought, [row[2] for _, row in compared])
         for (name, row), relevance in zip(compared, odds, strict=True):
             if relevance >= RELEVANT:
-                score = min(WORDS_SCORE - 0.01, float(expit((relevance - SURE) / 4)))
+                score = min(WORDS_SCORE - 0.01, (1 + math.tanh((relevance - SURE) / 8)) / 2)
                 yield _hit(name, [row], round(score, 4))
 
     def _has_all(self, stems: str, text: str) -> bool:

@@ -10,6 +10,7 @@ LIMIT_BYTES = 64 << 20
 _LARGEST_FRAME_BYTES = LIMIT_BYTES // 16
 
 _frames: OrderedDict[Hashable, np.ndarray] = OrderedDict()
+_held_bytes = 0
 _lock = threading.Lock()
 
 
@@ -22,15 +23,18 @@ def get(key: Hashable) -> np.ndarray | None:
 
 
 def put(key: Hashable, pixels: np.ndarray) -> None:
-    if pixels.nbytes > _LARGEST_FRAME_BYTES:
-        return
+    global _held_bytes
     with _lock:
+        if pixels.nbytes > _LARGEST_FRAME_BYTES or key in _frames:
+            return
         _frames[key] = pixels.copy()
-        excess = sum(kept.nbytes for kept in _frames.values()) - LIMIT_BYTES
-        while excess > 0:
-            excess -= _frames.popitem(last=False)[1].nbytes
+        _held_bytes += pixels.nbytes
+        while _held_bytes > LIMIT_BYTES:
+            _held_bytes -= _frames.popitem(last=False)[1].nbytes
 
 
 def clear() -> None:
+    global _held_bytes
     with _lock:
         _frames.clear()
+        _held_bytes = 0
