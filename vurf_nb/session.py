@@ -217,19 +217,17 @@ class Session:
         store.keep(self.settings.corrections_path, made)
 
     def _with_best_guess(self, run: Run, settings: Settings) -> Run:
-        """Plain VQA picks an option if the program cannot, or if it is surer than a weak guess."""
+        """Where the program picks no option, or picks on a weak guess, another one is tried."""
         absence = absence_in(run.answer) if run.options and run.choice is None else ""
         is_corrected = run.overrides or run.corrections.edited_program
-        if (
-            not (run.plan and (absence or rests_on_a_guess(run)))
-            or len(run.videos) > 1
-            or is_corrected
-        ):
+        if not run.plan or is_corrected or not (absence or rests_on_a_guess(run)):
             return run
         cause = f"{absence} No option says so." if absence else "The part to look at is in doubt."
-        plan = planner.of_whole_clip(run.plan, cause)
-        guess = Run(plan.program, run.inputs, plan, notes=run.notes, corrections=run.corrections)
-        self._execute(guess, settings)
+        closest = planner.presuming(run.plan, run.steps) if absence else None
+        for plan in filter(None, (closest, planner.of_whole_clip(run.plan, cause, len(run.videos)))):
+            guess = Run(plan.program, run.inputs, plan, notes=run.notes, corrections=run.corrections)
+            if self._execute(guess, settings).choice is not None:
+                break
         self.last_run = guess if absence or sureness(guess) > sureness(run) else run
         emit(RunUpdated(self.last_run, finished=True))
         return self.last_run

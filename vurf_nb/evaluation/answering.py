@@ -15,11 +15,10 @@ from vurf_nb.media.values.transcript import Transcript
 from vurf_nb.media.video import Video
 from vurf_nb.models.chat import VisionLanguageModel
 from vurf_nb.modules.answering.asking import answer
-from vurf_nb.modules.answering.vqa import vqa
-from vurf_nb.modules.editing import concat
 from vurf_nb.modules.time.grounding import ground
+from vurf_nb.planning.planner import direct_program
 from vurf_nb.runtime.definition import define
-from vurf_nb.runtime.inputs import Inputs, video_names
+from vurf_nb.runtime.inputs import Inputs
 from vurf_nb.runtime.record import Run, Step
 from vurf_nb.runtime.registry import name_of
 from vurf_nb.runtime.steps import run_step
@@ -51,7 +50,7 @@ def run_method(question: DatasetQuestion, inputs: Inputs, method: Method, sessio
         arguments = {"video": Name("VIDEO"), "query": question.text}
         return execute(Program((Statement("SPAN", name_of(ground), arguments),)), *inputs.videos)
     if method.kind == "direct":
-        program = _direct_program(question.text, len(inputs.videos))
+        program = direct_program(question.text, len(inputs.videos))
         return execute(program, *inputs.videos, options=inputs.options)
     given: dict[str, Any] = {"options": inputs.options, "transcript": inputs.transcript}
     if not method.true_intervals:
@@ -80,16 +79,6 @@ def answer_blind(question: DatasetQuestion, session: Session) -> Step:
 def _blind(question: str, options: Sequence[str], model: VisionLanguageModel) -> Doubted[str]:
     """The vision-language model's answer with no frames."""
     return answer(model, question, options)
-
-
-def _direct_program(question: str, videos: int) -> Program:
-    whole, *others = video_names(videos)
-    lines = []
-    for name in others:
-        pair = {"video1": Name(whole), "video2": Name(name)}
-        lines.append(Statement(whole := f"UP_TO_{name}", name_of(concat), pair))
-    asking = Statement("ANSWER", name_of(vqa), {"video": Name(whole), "question": question})
-    return Program((*lines, asking))
 
 
 def _true_interval(question: DatasetQuestion) -> Interval:

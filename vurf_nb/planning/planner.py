@@ -1,7 +1,7 @@
 """From an instruction to a checked program, and to another one if a step of it fails."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -15,9 +15,11 @@ from vurf_nb.planning.merging import refined
 from vurf_nb.planning.original_times import with_original_times
 from vurf_nb.planning.readings import PlanningError, Reading
 from vurf_nb.planning.shorthand.lexicon import Lexicon
+from vurf_nb.planning.snapshots import with_snapshots
 from vurf_nb.planning.sources import Sources
 from vurf_nb.planning.writers.base import Draft, Writer, count_videos, edits
 from vurf_nb.planning.writers.choice import writer_for
+from vurf_nb.runtime.inputs import video_names
 from vurf_nb.runtime.record import Plan, Step
 from vurf_nb.runtime.registry import signatures
 from vurf_nb.settings import Settings
@@ -62,11 +64,34 @@ def repair(
     return made and replace(made, seconds=seconds, cached=cached)
 
 
-def of_whole_clip(plan: Plan, cause: str) -> Plan:
-    """Plain VQA, which is a guess at what the `plan` was to measure."""
-    asking = Statement("ANSWER", "VQA", {"video": Name("VIDEO"), "question": plan.instruction})
+def direct_program(question: str, videos: int = 1) -> Program:
+    """Plain VQA, on the videos one after another."""
+    whole, *others = video_names(videos)
+    lines = []
+    for name in others:
+        pair = {"video1": Name(whole), "video2": Name(name)}
+        lines.append(Statement(whole := f"UP_TO_{name}", "CONCAT", pair))
+    asking = Statement("ANSWER", "VQA", {"video": Name(whole), "question": question})
+    return Program((*lines, asking))
+
+
+def of_whole_clip(plan: Plan, cause: str, videos: int = 1) -> Plan:
+    """A guess at what the `plan` was to measure."""
     doubt = f"{cause} So the question was put to the whole clip, with plain VQA."
-    return replace(plan, program=Program((asking,)), fallback=True, doubts=(doubt,))
+    program = direct_program(plan.instruction, videos)
+    return replace(plan, program=program, fallback=True, doubts=(doubt,))
+
+
+def presuming(plan: Plan, steps: Iterable[Step]) -> Plan | None:
+    """With each search that found nothing told that its event happens. None if there is none."""
+    empty = {step.name for step in steps if step.module == "FIND" and not step.value}
+    statements = (
+        replace(line, arguments=line.arguments | {"presumed": True})
+        if line.target in empty
+        else line
+        for line in plan.program.statements
+    )
+    return replace(plan, program=Program(tuple(statements))) if empty else None
 
 
 def _written(instruction: str, inputs: Mapping[str, type], sources: Sources, refine: bool) -> Plan:
@@ -91,6 +116,7 @@ def _written(instruction: str, inputs: Mapping[str, type], sources: Sources, ref
 
 
 def _finished(program: Program, writer: Writer) -> Plan:
+    program = with_snapshots(program, writer.instruction)
     program = with_original_times(program, signatures(), edits(program))
     planned = Plan(writer.instruction, program, tuple(writer.attempts))
     return for_all(planned, writer.inputs, signatures())
@@ -120,9 +146,12 @@ def _repaired(plan: Plan, step: Step, inputs: Mapping[str, type], sources: Sourc
         if program and is_other and _keeps_all(program, plan):
             notes = (f"The program was rewritten. {failure}",)
             return Plan(plan.instruction, program, (*plan.attempts, *writer.attempts), notes)
-    if plan.program.statements[-1].module != "VQA" or step.module == "VQA" or writer.videos > 1:
+    # What was to be measured is not guessed instead, unless an option has to be picked.
+    was_to_be_asked = plan.program.statements[-1].module == "VQA" and writer.videos == 1
+    if step.module == "VQA" or not (was_to_be_asked or "OPTIONS" in inputs):
         return None
-    direct = of_whole_clip(replace(plan, attempts=(*plan.attempts, *writer.attempts)), failure)
+    tried = replace(plan, attempts=(*plan.attempts, *writer.attempts))
+    direct = of_whole_clip(tried, failure, writer.videos)
     return direct if _keeps_all(direct.program, plan) else None
 
 

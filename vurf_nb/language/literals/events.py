@@ -4,6 +4,7 @@ Image-text models are blind to order and to negation, so those words are read he
 """
 
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Literal
 
 from vurf_nb.language.literals.nouns import find_noun
@@ -66,9 +67,15 @@ def read_event(text: str) -> EventQuery:
             f"A picture cannot be matched with the “{negation}” in {text!r}.",
             "FIND what does happen, and take the GAPS of that.",
         )
-    first, second, *_ = *Words.plain(query.sought), "", ""
-    is_gerund = first == "the" and second.endswith("ing")  # "The juggling" matches less well.
-    return replace(query, sought=query.sought[3:].strip()) if is_gerund else query
+    return replace(query, sought=_without_article(query.sought))
+
+
+def _without_article(text: str) -> str:
+    """ "The juggling" and "the ice skating" match less well. "The man skating" is no activity."""
+    article, *rest = Words.plain(text).all or [""]
+    subject = list(takewhile(lambda word: not word.endswith("ing"), rest))
+    is_compound = names_an_activity(" ".join(rest)) and not find_noun(subject or [""]).labels
+    return text[3:].strip() if article == "the" and rest and (is_compound or not subject) else text
 
 
 def _ordinal(words: Words) -> Occurrence:
@@ -159,7 +166,8 @@ def names_a_thing(text: str) -> bool:
         return False
     may_be_a_verb = thing.noun.endswith(("s", "ed")) or said[0] not in ("a", "an")
     is_noun = thing.labels or len(set(said) - ARTICLES) == 1 or not may_be_a_verb
-    return bool(is_noun and not (thing.unchecked or any(word.endswith("ing") for word in said)))
+    is_deed = thing.labels == (PERSON,) and bool(thing.motion)
+    return bool(is_noun and not (is_deed or thing.unchecked or any(w.endswith("ing") for w in said)))
 
 
 def names_an_activity(text: str) -> bool:

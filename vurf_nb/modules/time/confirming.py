@@ -19,11 +19,12 @@ from vurf_nb.support.doubts import Doubted
 from vurf_nb.support.events import note
 from vurf_nb.support.options import words
 from vurf_nb.support.templates import render
-from vurf_nb.vision.temporal.occurrences import Stretch, candidates, joined
+from vurf_nb.vision.temporal.occurrences import Stretch
 
-# Leads: from which a miss is in doubt, how far under the least one the second model may overrule,
-# and from which a thing or a scene needs no second look.
-NEAR, _NEAR_IF_ACTION, _OVERRULED, _BEYOND_DOUBT = 0.03, 0.02, 0.015, 0.09
+# benchmarks/calibration.py chooses the thresholds for stating, with each video left out in turn.
+# Leads: from which a thing's miss is in doubt, under which an action is foreign to the scene, how
+# far under the least one the second model may overrule, and from which none needs a second look.
+NEAR, _FOREIGN, _OVERRULED, _BEYOND_DOUBT = 0.03, 0.0, 0.015, 0.09
 # The model's probability of "yes": under which it rules a match out, and from which it confirms a
 # thing or a scene, an action that has a shot to itself, and an action within a shot.
 _DENIED, _FOR_A_THING, _FOR_A_SHOT, _FOR_AN_ACTION = 0.02, 0.3, 0.5, 0.9
@@ -48,6 +49,9 @@ class SecondOpinion:
         # What a hand does is lost in a picture of the whole room.
         close = [self._close_up(f.pixels) for f in video.frames(times_s, _DETECTOR_SIDE_PX)]
         return max(chance, self._asked(phrase, close) or 0)
+
+    def chance_at_best(self, matches: Matches, rows: slice = slice(None)) -> float | None:
+        return self.chance_shown(matches.phrase, matches.video, matches.best_times_s(_FRAMES, rows))
 
     def _asked(self, phrase: str, images: list[np.ndarray]) -> float | None:
         prompt = render("answer_yes_or_no", question=f"Does this show: {phrase.rstrip('.')}?")
@@ -77,19 +81,19 @@ def occurrences(
     phrase, leads, is_trusted = matches.phrase, matches.leads, matches.is_trusted
     is_scene = matches.shots >= _SHOTS_IF_EDITED and names_an_activity(phrase)
     is_thing, second = is_trusted or names_a_thing(phrase), None if is_trusted else second
-    least = matches.least_lead - (_OVERRULED if is_scene and second else 0)
-    found = joined([s for s in candidates(leads, matches.features) if leads[s.rows].max() >= least])
+    found = matches.ranked(matches.least_lead)
+    if is_scene and second and not found:  # Beside a clear match, a faint one is something else.
+        found = matches.ranked(matches.least_lead - _OVERRULED)
     kept, doubt = list[Stretch](), ""
-    for rank, stretch in enumerate(sorted(found, key=lambda s: -leads[s.rows].max())[:most]):
-        lead, stands_apart = leads[stretch.rows].max(), matches.stands_apart(stretch)
+    for rank, stretch in enumerate(found[:most]):
+        lead, stands_apart = matches.peak(stretch), matches.stands_apart(stretch)
         is_plain = is_thing or (is_scene and stands_apart)
         if is_plain and lead >= (SURE if is_trusted else _BEYOND_DOUBT):
             kept.append(stretch)
             continue
         is_faint, chance = lead < matches.least_lead, None
         if second and rank < _MOST_LOOKS and not doubt:
-            times_s = matches.best_times_s(_FRAMES, stretch.rows)
-            chance = second.chance_shown(phrase, matches.video, times_s)
+            chance = second.chance_at_best(matches, stretch.rows)
         if chance is not None and chance < _DENIED and not kept:
             note(f"Some frames resemble “{phrase}”, but the vision-language model rules it out.")
             return Doubted([])
@@ -100,6 +104,8 @@ def occurrences(
             kept.append(stretch)
             weak = f"The match for “{phrase}” is weak."
             doubt = weak if is_plain else f"“{phrase}” may only fit the scene. {TEACH}"
-    if not (kept or is_scene) and leads.max() >= (NEAR if is_thing else _NEAR_IF_ACTION):
-        doubt = f"“{phrase}” nearly matches at {matches.best_times_s(1)[0]:.1f} s. {TEACH}"
+    if not (kept or is_scene) and leads.max() >= (NEAR if is_thing else _FOREIGN):
+        chance = second.chance_at_best(matches) if second and not is_thing else None
+        if chance is None or chance >= _DENIED:
+            doubt = f"“{phrase}” may be at {matches.best_times_s(1)[0]:.1f} s. {TEACH}"
     return Doubted(sorted(kept, key=lambda stretch: stretch.first), doubt)

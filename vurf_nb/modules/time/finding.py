@@ -40,6 +40,7 @@ _WHOLE_SHARE = 0.9
 def find(
     video: Video,
     query: Query,
+    presumed: bool = False,
     *,
     grounder: Grounder,
     detector: Detector,
@@ -53,12 +54,18 @@ def find(
 
     It reads its query as GROUND does. So a posture or its change is read from keypoints, and "the
     first" or "the last" keeps only that one. An action that only fits the scene is doubted. It
-    learns from the events that you mark as right or wrong.
+    learns from the events that you mark as right or wrong. If it is `presumed` to happen and is not
+    found, the closest match is given, with a doubt.
     """
     found = as_taught(video, query, concepts, Extractor(grounder, detector, pose_model), marks)
     if not found and query.posture:
         found = by_keypoints(query, query.posture, video, detector, grounder, pose_model, fps)
     found = found or search(video, query, grounder, SecondOpinion(vlm, detector))
+    if presumed and not (found.value or query.absent):
+        matches = Matches(video, query.sought, grounder, scan_times(video))
+        closest = Events([_span_s(matches, matches.ranked()[0])], query.text, video.source.key)
+        doubt = f"“{query.text}” was not found. This is only the closest match."
+        return Doubted(replace(closest, curve=found.value.curve), doubt)
     if query.occurrence == "best" or not (events := found.value):
         return found
     chosen = events[0 if query.occurrence == "first" else -1]

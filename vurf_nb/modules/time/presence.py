@@ -9,7 +9,7 @@ from vurf_nb.media.video import Video
 from vurf_nb.models.features.frames import frame_features
 from vurf_nb.models.grounder import Grounder
 from vurf_nb.support.templates import render
-from vurf_nb.vision.temporal.occurrences import Stretch, is_cut
+from vurf_nb.vision.temporal.occurrences import Stretch, candidates, is_cut, joined
 
 SURE = 0.085
 """The lead from which a frame matches the phrase, whatever the video."""
@@ -42,10 +42,18 @@ class Matches:
         """What counts as shown. Each further shot is one more chance of a false match."""
         return min(SURE, _LEAST_IN_ONE_SHOT + _MORE_PER_LOG_SHOT * math.log(self.shots))
 
+    def ranked(self, least_lead: float = -math.inf) -> list[Stretch]:
+        """The stretches that stand out and have this lead, the best first."""
+        found = [s for s in candidates(self.leads, self.features) if self.peak(s) >= least_lead]
+        return sorted(joined(found), key=self.peak, reverse=True)
+
+    def peak(self, stretch: Stretch) -> float:
+        return float(self.leads[stretch.rows].max())
+
     def stands_apart(self, stretch: Stretch) -> bool:
         """Whether it is at a cut, and other shots do not match at all."""
         around = self.features[max(0, stretch.first - 1) : stretch.stop + 1]
-        contrast = self.leads[stretch.rows].max() - np.quantile(self.leads, _BACKGROUND_SHARE)
+        contrast = self.peak(stretch) - np.quantile(self.leads, _BACKGROUND_SHARE)
         return bool(is_cut(around[:-1], around[1:]).any() and contrast >= SURE)
 
     def lead_of(self, features: np.ndarray) -> np.ndarray:

@@ -39,7 +39,8 @@ def expand(
         elif step.word not in REFUSALS:
             wiring.add(step)
     modules = [statement.module for statement in wiring.statements]
-    if "OPTIONS" in inputs and "GROUND" in modules and modules[-1] == "VQA":
+    is_of_a_part = "GROUND" in modules or modules == ["TRIM", "VQA"]
+    if "OPTIONS" in inputs and is_of_a_part and modules[-1] == "VQA":
         # The options were written for the whole question, and the model chooses better with it.
         wiring.statements[-1].arguments["question"] = instruction
     return _renamed(wiring, signatures)
