@@ -12,6 +12,7 @@ from measuring import command_line, markdown_table, read_jsonl
 import vurf_nb as vurf
 
 MARK_S, DRAWS = 3, 3
+EXERCISES = "pull-ups", "push-ups", "squats"
 Clip = dict[str, str]
 
 
@@ -64,6 +65,18 @@ def actions(clips: list[Clip], folder: Path) -> Iterator[dict[str, object]]:
     yield summary("Weizmann, 1, on an untaught action", rows)
 
 
+def exercises(clips: list[Clip], folder: Path) -> Iterator[dict[str, object]]:
+    """The place, the viewpoint and the athlete differ between clips. Dips are never taught."""
+    clips = [clip | {"action": clip["exercise"]} for clip in clips]
+    kinds = [[c for c in clips if c["action"] == name] for name in EXERCISES]
+    for count in (1, 2):
+        rows = []
+        for chance in map(random.Random, range(DRAWS)):
+            teaching = [clip for kind in kinds for clip in chance.sample(kind, count)]
+            rows += trials(teaching, [c for c in clips if c not in teaching], folder)
+        yield summary(f"WorkoutTracker, {count}", rows)
+
+
 def scenes(folder: Path) -> Iterator[dict[str, object]]:
     """Whether a drive is in a car park, by JAAD's `road_type`."""
     drives: dict[bool, list[Path]] = {True: [], False: []}
@@ -88,7 +101,8 @@ def scenes(folder: Path) -> Iterator[dict[str, object]]:
 def main() -> None:
     given = command_line(__doc__, "data", "public", "jobs").parse_args()
     clips = read_jsonl(given.data / "jobs" / "actions.jsonl")
-    print(markdown_table([*actions(clips, given.jobs), *scenes(given.public)]))
+    workouts = exercises(read_jsonl(given.data / "jobs" / "repetitions.jsonl"), given.jobs)
+    print(markdown_table([*actions(clips, given.jobs), *workouts, *scenes(given.public)]))
     marks = [(c["action"], vurf.Video(given.jobs / c["video"]).trim(0, MARK_S)) for c in clips[6:]]
     started = time.process_time()
     repr(vurf.teach({name: [clip for own, clip in marks if own == name] for name, _ in marks}))

@@ -224,8 +224,12 @@ class Session:
             return run
         cause = f"{absence} No option says so." if absence else "The part to look at is in doubt."
         closest = planner.presuming(run.plan, run.steps) if absence else None
-        for plan in filter(None, (closest, planner.of_whole_clip(run.plan, cause, len(run.videos)))):
-            guess = Run(plan.program, run.inputs, plan, notes=run.notes, corrections=run.corrections)
+        for plan in filter(
+            None, (closest, planner.of_whole_clip(run.plan, cause, len(run.videos)))
+        ):
+            guess = Run(
+                plan.program, run.inputs, plan, notes=run.notes, corrections=run.corrections
+            )
             if self._execute(guess, settings).choice is not None:
                 break
         self.last_run = guess if absence or sureness(guess) > sureness(run) else run

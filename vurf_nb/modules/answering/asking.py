@@ -38,7 +38,7 @@ _CLOSE_CALL = 0.1
 _SURE_IF_SMALL = 0.9  # Under this probability, a small model is right about half of the time.
 _YES_OR_NO = ("yes", "no")
 # A small model does not stop by itself, and what it adds to its first sentence is mostly invented.
-_ONE_SENTENCE = Grammar(r"start: /([^.\n]|[0-9]\.[0-9])+\.?/")
+ONE_SENTENCE = Grammar(r"start: /([^.\n]|[0-9]\.[0-9])+\.?/")
 
 
 def look_at(video: Video, count: int) -> list[np.ndarray]:
@@ -74,7 +74,7 @@ def answer(
         index = _YES_OR_NO.index(first) if first in _YES_OR_NO else None
         return _chosen(reply, _YES_OR_NO, index, model)
     # Asked for a bare answer, a small model guesses a verb. Asked to describe, it looks.
-    reply = ask("answer_seen" if len(images) else "answer_open", _ONE_SENTENCE)
+    reply = ask("answer_seen" if len(images) else "answer_open", ONE_SENTENCE)
     if reply.truncated:
         note(f"The answer was cut off at {MAX_ANSWER_TOKENS} tokens.")
     if not reply.text.strip():

@@ -33,6 +33,7 @@ FOREGROUND, SCENE = "foreground", "scene"
 """The subjects that no detector finds: what moves before a fixed camera, and the whole picture."""
 
 _EMBEDDING_STEP_S, _DETECTIONS_A_SECOND, _SIDE_PX, _DETECTED = 1.0, 1.0, 854, 0.8
+_GLANCES = 2  # In the middle of an action, as when bent double, a subject is most often missed.
 _LIVING = (PERSON, *SYNONYMS["animal"])
 
 
@@ -62,9 +63,13 @@ class Extractor:
         """The kind of person or animal that most of the clips show, or else the foreground."""
         labels = [name for name in _LIVING if name in (classes_of(self.detector) or _LIVING)]
         seen = [
-            {d.label for d in self.detector.detect(frame.pixels, labels) if d.score >= _DETECTED}
+            {
+                found.label
+                for frame in clip.frames(clip.sample_times(_GLANCES), _SIDE_PX)
+                for found in self.detector.detect(frame.pixels, labels)
+                if found.score >= _DETECTED
+            }
             for clip in clips
-            for frame in clip.frames(clip.sample_times(1), _SIDE_PX)
         ]
         counts = {label: sum(label in found for found in seen) for label in labels}
         usual = [label for label, count in counts.items() if 2 * count > len(seen)]

@@ -17,6 +17,7 @@ from vurf_nb.vision.descriptors import WINDOW_S
 
 _SHORTEST_S = 0.75  # Of an event, and of the pause between two.
 _UNSURE, _WORTH_ASKING = 0.1, 0.4  # How far a score lies from the threshold.
+_UNLIKE = 0.3  # The score under which an absence may be stated.
 _MOMENTS_OFFERED = 3
 _RELIABLE, _MOST_UNSURE, _MOST_UNSEEN = 0.85, 0.5, 0.5
 
@@ -47,10 +48,12 @@ def find_concept(
     known = np.fmax.reduce([classifier.scores(features) for features in by_subject])
     scores = np.nan_to_num(known).clip(0, 1)
     right = within(marks.right, video.start_s, video.end_s)
-    unmarked = without(_spans_above(video, times_s, scores), [*right, *marks.wrong])
-    spans = merged(
-        [*right, *(span for span in unmarked if span[1] - span[0] >= _shortest_s(video))]
-    )
+
+    def spans_at(threshold: float) -> list[Span]:
+        unmarked = without(_spans_of(video, times_s, scores > threshold), [*right, *marks.wrong])
+        return merged([*right, *(s for s in unmarked if s[1] - s[0] >= _shortest_s(video))])
+
+    spans = spans_at(THRESHOLD)
     events = [
         Event(*span, confidence=_mean_in(span, times_s, scores), label=name) for span in spans
     ]
@@ -60,6 +63,8 @@ def find_concept(
     doubts = [_doubt_of(name, classifier)]
     if (margins < _UNSURE).sum() > max(_MOST_UNSURE * (scores > THRESHOLD).sum(), 1 / STEP_S):
         doubts.append(f"Much of this clip is only partly like the examples of “{name}”.")
+    elif (near := spans_at(_UNLIKE)) and not spans_at(THRESHOLD + _UNSURE):
+        doubts.append(f"At {near[0][0]:.1f} s the clip is partly like the examples of “{name}”.")
     if np.isnan(known).mean() > _MOST_UNSEEN:
         subject = "moving subject" if concepts.subject == FOREGROUND else concepts.subject
         doubts.append(f"In most of this clip no {subject} could be made out, to judge “{name}” by.")
@@ -83,9 +88,9 @@ def _shortest_s(video: Video) -> float:
     return min(_SHORTEST_S, video.duration / 2) - 1e-6
 
 
-def _spans_above(video: Video, times_s: np.ndarray, scores: np.ndarray) -> list[Span]:
+def _spans_of(video: Video, times_s: np.ndarray, is_shown: np.ndarray) -> list[Span]:
     edges_s = np.r_[video.start_s, (times_s[1:] + times_s[:-1]) / 2, video.end_s].round(3)
-    rows = np.flatnonzero(scores > THRESHOLD)
+    rows = np.flatnonzero(is_shown)
     runs = np.split(rows, np.flatnonzero(np.diff(rows) * STEP_S > _SHORTEST_S) + 1)
     return [(float(edges_s[run[0]]), float(edges_s[run[-1] + 1])) for run in runs if len(run)]
 
