@@ -79,17 +79,20 @@ def intervals(events: Path, folder: Path) -> Iterator[Scored]:
     for event in read_jsonl(events):
         clip = folder / event["video"]
         span = vurf.run(f"S=GROUND(VIDEO,{json.dumps(event['query'])})", clip).answer
-        if span.found:
+        if span.found and not (read_event(span.query).posture or names_a_thing(span.query)):
             is_right = span.iou(vurf.Interval(event["start_s"], event["end_s"])) >= LEAST_IOU
-            yield "An interval: its confidence", clip, span.confidence, is_right
+            yield "An action's interval: its confidence", clip, span.confidence, is_right
 
 
 def chosen(
-    kind: str, question: str, video: vurf.Video, truth: str, options: list[str] | None = None
+    question: str, video: vurf.Video, truth: str, options: list[str] | None = None
 ) -> Scored:
     program = f"A=VQA(VIDEO,{json.dumps(question)})"
     (step,) = vurf.run(program, video, options=options).steps
     chances = [max(e.probabilities) for e in step.evidence if isinstance(e, OptionScores)]
+    kind = (
+        f"{'An option' if options else 'A yes' if step.value == 'yes' else 'A no'}: its probability"
+    )
     return kind, video.files[0], max(chances, default=0), step.value == truth
 
 
@@ -98,14 +101,13 @@ def options(questions: Path, folder: Path) -> Iterator[Scored]:
         if len(row["videos"]) == 1:
             video = vurf.Video(folder / row["videos"][0])
             seen, truth = video.window(0, row.get("until_s") or video.end_s), row["answer"]
-            kind = "An option: its probability"
-            yield chosen(kind, row["question"], seen, row["options"][truth], row["options"])
+            yield chosen(row["question"], seen, row["options"][truth], row["options"])
 
 
 def yes_or_no(cases: list[Case]) -> Iterator[Scored]:
     for clip, query, happens in cases:
         question, truth = f"Does this show: {query.rstrip('.')}?", "yes" if happens else "no"
-        yield chosen("Yes or no: its probability", question, vurf.Video(clip), truth)
+        yield chosen(question, vurf.Video(clip), truth)
 
 
 def things_in(text: str) -> set[str]:

@@ -66,6 +66,13 @@ def wants_yes_or_no(question: str) -> bool:
     return bool(words.take(_BE | _DO) and is_one and not words.take({"not", *_REQUESTS}))
 
 
+def asks_if_it_happens(question: str) -> bool:
+    """As "Does he wave?" and "Is he waving?" do. "Is the door open?" is about a state."""
+    words = Words.plain(question)
+    is_of_action = words.next in _DO or any(word.endswith("ing") for word in words.all)
+    return wants_yes_or_no(question) and is_of_action
+
+
 def wants_a_duration(question: str) -> bool:
     return bool(mentions(question, phrases("how long, how many seconds, how many minutes")))
 
@@ -90,7 +97,7 @@ def subject_of(question: str) -> Noun | None:
     A wrong reading could deny a sound question, so wherever the wording is unclear there is none.
     """
     words = Words.plain(question[: _LONGEST_QUESTION + 1], kept={"'s"})
-    if len(question) > _LONGEST_QUESTION or not words.seek(_DEFINITE) or words.at < 2:
+    if len(question) > _LONGEST_QUESTION or not (article := words.seek(_DEFINITE)) or words.at < 2:
         return None
     *asking, verb = words.all[: words.at - 1]
     is_property = words.all[words.at + 1 : words.at + 3] == ["of", "the"]  # "The colour of the".
@@ -105,6 +112,8 @@ def subject_of(question: str) -> Noun | None:
     noun, following = _thing_in(list(dropwhile(_CHOICES.__contains__, words)), bool(has_more))
     is_about_it = is_property or noun.labels or following == "'s" or _is_participle(following)
     if asks_what_it_is and not is_about_it:  # "What is the mood?"
+        return None
+    if article != "the" and not noun.labels:  # It may be a pronoun: "Does this show a dog?"
         return None
     named = [*noun.before, *noun.name.split()]
     is_unseen = any((_NOT_A_THING | _ROLES).intersection(singulars(word)) for word in named)

@@ -35,7 +35,7 @@ FRAME_SIDE = 512
 FrameBudget = Annotated[int, Setting("vqa_frames")]
 
 _CLOSE_CALL = 0.1
-_SURE_IF_SMALL = 0.9  # Under this probability, a small model is right about half of the time.
+_SURE_IF_SMALL, _SURE_OF_YES = 0.95, 0.9  # Chosen by benchmarks/calibration.py.
 _YES_OR_NO = ("yes", "no")
 # A small model does not stop by itself, and what it adds to its first sentence is mostly invented.
 ONE_SENTENCE = Grammar(r"start: /([^.\n]|[0-9]\.[0-9])+\.?/")
@@ -105,13 +105,13 @@ def _most_supported(model: Scorer, context: str, question: str, options: tuple[s
 def _chosen(
     reply: Reply, options: tuple[str, ...], index: int | None, model: ChatModel
 ) -> Doubted[str]:
-    doubts = []
+    doubts, is_yes = [], (options, index) == (_YES_OR_NO, 0)
     if reply.probabilities:
         attach(OptionScores(options, reply.probabilities))
         second, first = sorted(reply.probabilities)[-2:]
         if first - second < _CLOSE_CALL:
             doubts.append(f"A close call: the likeliest answers have {first:.0%} and {second:.0%}.")
-        elif first < _SURE_IF_SMALL and is_small(model):
+        elif first < (_SURE_OF_YES if is_yes else _SURE_IF_SMALL) and is_small(model):
             doubts.append(f"The model is only {math.floor(100 * first)}% sure.")
     if index is None:
         return Doubted(reply.text.strip(), "The model's reply is none of the options.")

@@ -2,8 +2,9 @@
 
 import math
 
+from vurf_nb.language.questions import asks_if_it_happens
 from vurf_nb.media.video import Video
-from vurf_nb.models.chat import VisionLanguageModel
+from vurf_nb.models.chat import VisionLanguageModel, is_small
 from vurf_nb.models.detector import Detector
 from vurf_nb.models.grounder import Grounder
 from vurf_nb.modules.answering.asking import FrameBudget, answer, look_at
@@ -34,8 +35,13 @@ def vqa(
     """
     require_subject(video, question, options, model, detector, grounder)
     presumed = event_doubts(video, question, options, grounder, SecondOpinion(model, detector))
-    said = answer(model, question, options, look_at(video, frames_for(video, frames)))
-    return Doubted(said.value, [*presumed, *said.doubts])
+    images = look_at(video, frames_for(video, frames))
+    said = answer(model, question, options, images)
+    # However sure of it a small model is, one such denial in five is wrong.
+    is_denial = said.value.casefold() == "no" and asks_if_it_happens(question)
+    may_have_missed = is_denial and is_small(model) and len(images) > 1
+    missed = f"The model saw {len(images)} frames, and may have missed it. FIND looks at more."
+    return Doubted(said.value, [*presumed, *(said.doubts or [missed] * may_have_missed)])
 
 
 def frames_for(video: Video, budget: int) -> int:

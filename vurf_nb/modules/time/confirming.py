@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vurf_nb.language.literals.events import names_a_thing, names_an_activity
+from vurf_nb.language.literals.events import names_an_activity
 from vurf_nb.language.literals.vocabulary import PERSON
 from vurf_nb.media.video import Video
 from vurf_nb.models.chat import Message, OneOf, VisionLanguageModel, converse, is_small
@@ -27,7 +27,7 @@ from vurf_nb.vision.temporal.occurrences import Stretch
 NEAR, _FOREIGN, _OVERRULED, _BEYOND_DOUBT = 0.03, 0.0, 0.015, 0.09
 # The model's probability of "yes": under which it rules a match out, and from which it confirms a
 # thing or a scene, an action that has a shot to itself, and an action within a shot.
-_DENIED, _FOR_A_THING, _FOR_A_SHOT, _FOR_AN_ACTION = 0.02, 0.3, 0.5, 0.9
+_DENIED, _FOR_A_THING, _FOR_A_SHOT, _FOR_AN_ACTION = 0.04, 0.3, 0.5, 0.85
 _CHANCE_SAID = {"yes": 1.0, "no": 0.0}  # For a server that gives no probabilities.
 _FRAMES, _SIDE_PX, _DETECTOR_SIDE_PX, _MOST_LOOKS = 2, 512, 854, 6
 _DETECTED, _CLOSE_UP_REACH = 0.7, 0.6
@@ -80,7 +80,7 @@ def occurrences(
     """The stretches that may show the phrase, or the `most` best. An empty list may be doubted."""
     phrase, leads, is_trusted = matches.phrase, matches.leads, matches.is_trusted
     is_scene = matches.shots >= _SHOTS_IF_EDITED and names_an_activity(phrase)
-    is_thing, second = is_trusted or names_a_thing(phrase), None if is_trusted else second
+    is_thing, second = matches.is_plain, None if is_trusted else second
     found = matches.ranked(matches.least_lead)
     if is_scene and second and not found:  # Beside a clear match, a faint one is something else.
         found = matches.ranked(matches.least_lead - _OVERRULED)
