@@ -49,7 +49,8 @@ def _wrong_part(stated: set[str], steps: tuple[Statement, ...]) -> str | None:
         return "part invented"
     start, end = trims[0].get("start", 0), trims[0].get("end", 1)
     if isinstance(start, str) or isinstance(end, str):
-        return "wrong part"
+        second = {(0, "1s"): "start", ("-1s", 1): "end"}.get((start, end))
+        return None if second in stated else "wrong part"
     kept = {"start": start == 0 and end <= 0.5, "end": start >= 0.5 and end == 1}
     kept["middle"] = start <= 0.5 <= end and end - start <= 0.5
     return None if any(kept[part] for part in stated) else "wrong part"

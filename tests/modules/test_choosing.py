@@ -5,6 +5,7 @@ import pytest
 import vurf_nb as vurf
 from tests.clips import ColourGrounder, coloured, name_colours
 from tests.fakes import ScriptedChat
+from tests.modules.time.test_finding import FaintGrounder
 from vurf_nb.language.denials import option_for_absence
 from vurf_nb.media.values.events import Events
 from vurf_nb.support.directions import Direction
@@ -128,11 +129,34 @@ def test_with_no_option_that_says_so_the_whole_clip_is_asked():
     assert (run["C"], run.choice) == (CLIP, 1) and "whole clip" in run.doubts[0]
 
 
+def planned(program, question, options, *clips, grounder=None):
+    asking = session("B")[0].derive(planner=ScriptedChat(program))
+    return asking.derive(grounder=grounder or ColourGrounder()).ask(
+        question, *clips, options=options
+    )
+
+
+def test_an_event_that_the_options_presume_is_taken_at_its_closest_match():
+    clip = coloured(("red", 6), ("green", 2), *[("blue", 2), ("red", 2)] * 4)
+    program = 'E=FIND(VIDEO,"green")\nA=TIME(E,"start")'
+    run = planned(program, "When?", ["6 s", "12 s"], clip, grounder=FaintGrounder())
+    assert run.choice == 0 and "closest match" in run.doubts[0]
+    assert "presumed=True" in str(run.program)
+
+
 def test_a_planned_time_that_does_not_exist_leaves_the_options_to_the_whole_clip():
-    planner = ScriptedChat('E=FIND(VIDEO,"blue")\nA=TIME(E,"start")')
-    run = session("B")[0].derive(planner=planner).ask("When?", CLIP, options=["3 s", "9 s"])
+    run = planned('S=GROUND(VIDEO,"blue")\nA=TIME(S,"start")', "When?", ["3 s", "9 s"], CLIP)
     assert run.choice == 1 and "whole clip" in run.doubts[0]
     assert str(run.program) == 'ANSWER=VQA(video=VIDEO,question="When?")'
+
+
+def test_a_program_that_fails_gives_way_to_the_model_only_if_an_option_must_be_picked():
+    program = 'A=TIME(VIDEO1)\nB=TIME(VIDEO2)\nC=EVAL(expr="{A} / ({A} - {B})")'
+    run = planned(program, "How alike?", ["little", "much"], CLIP, CLIP)
+    assert run.choice == 1 and "whole clip" in run.doubts[0]
+    assert [step.module for step in run.steps] == ["CONCAT", "VQA"]
+    with pytest.raises(vurf.VurfError, match="EVAL"):
+        planned(program, "How alike?", None, CLIP, CLIP)
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,9 @@ CLIP = coloured(("red", 30), ("blue", 1), ("red", 9))
     ("question", "phrase"),
     [
         ("What colour is the dog?", "a dog"),
+        ("What colour is that dog?", "a dog"),
+        ("Does this show a dog?", None),
+        ("Does that contain any text?", None),
         ("what's the elephant eating", "an elephant"),
         ("Which way does the red car turn?", "a car"),
         ("What colour are the bottle caps?", "bottle caps"),

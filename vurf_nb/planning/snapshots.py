@@ -12,10 +12,8 @@ from vurf_nb.language.literals.words import LiteralError
 from vurf_nb.language.program import Name, Program, Statement
 from vurf_nb.planning.shorthand.lexicon import Lexicon
 
-_FIRST_SECOND, _LAST_SECOND = {"start": 0, "end": "1s"}, {"start": "-1s"}
-# The shares that stand for no stated length, as a half or a quarter does.
-_SNAPSHOTS = {(0, 0.1): _FIRST_SECOND, (0, 0.3): _FIRST_SECOND}
-_SNAPSHOTS |= {(0.7, 1): _LAST_SECOND, (0.9, 1): _LAST_SECOND}
+# The shares that a planner writes where no length is stated.
+_OPENINGS, _ENDINGS = ((0, 0.1), (0, 0.3)), ((0.7, 1), (0.9, 1))
 
 
 def with_snapshots(program: Program, instruction: str) -> Program:
@@ -25,11 +23,10 @@ def with_snapshots(program: Program, instruction: str) -> Program:
         if step.module != "TRIM" or not _is_only_counted(step, program):
             return step
         start, end = step.arguments.get("start", 0), step.arguments.get("end", 1)
-        if not (snapshot := _SNAPSHOTS.get((start, end))):
+        if (start, end) not in _OPENINGS + _ENDINGS or f"{100 * (end - start):.0f}" in stated:
             return step
-        percent = f"{100 * (end - start):.0f}"
-        kept = {"video": step.arguments["video"]}
-        return step if percent in stated else replace(step, arguments=kept | snapshot)
+        second = {"start": "-1s"} if start else {"start": 0, "end": "1s"}
+        return replace(step, arguments={"video": step.arguments["video"], **second})
 
     return Program(tuple(map(narrowed, program.statements)))
 

@@ -94,3 +94,10 @@ def test_the_checker_refuses_a_label_that_does_not_fit(of, label):
 @pytest.mark.parametrize("unit", ["a", "1", "1:", "1,", "n'"])
 def test_words_are_found_in_linear_time(unit):
     assert_linear(Words, "", unit)
+
+
+@pytest.mark.parametrize(
+    ("text", "sought"), [("the ice skating", "ice skating"), ("the man skating", "the man skating")]
+)
+def test_an_activity_is_sought_without_its_article(text, sought):
+    assert read_event(text).sought == sought

@@ -43,7 +43,37 @@ def test_an_action_in_one_scene_is_stated_only_if_the_second_model_is_sure(
     search, chances, found, stated
 ):
     run = session(*chances, grounder=OneScene).run(f'E={search}(VIDEO,"he turns green")', CLIP)
-    assert (bool(vurf.Events.of(run.answer)), not run.doubts) == (found, stated)
+    has_guessed_edges = found and search == "GROUND"
+    assert bool(vurf.Events.of(run.answer)) == found
+    assert (not run.doubts) == (stated and not has_guessed_edges)
+
+
+class Faint(OneScene):
+    """Matches green by far less than what counts as shown."""
+
+    def embed_texts(self, texts):
+        return super().embed_texts(texts) * 0.03
+
+
+@pytest.mark.parametrize(("chance", "stated"), [(0.001, True), (0.2, False)])
+def test_a_weak_match_alone_does_not_rule_an_action_out(chance, stated):
+    run = session(chance, grounder=Faint).run('E=FIND(VIDEO,"he turns green")', CLIP)
+    assert not run.answer and run.steps[0].calls and (not run.doubts) == stated
+
+
+@pytest.mark.parametrize(
+    ("question", "chance", "stated"),
+    [
+        ("Does anyone wave?", 0.01, False),
+        ("Is anyone waving?", 0.01, False),
+        ("Is it dark?", 0.01, True),
+        ("Does anyone wave?", 0.92, True),
+    ],
+)
+def test_a_small_model_cannot_deny_an_action_from_a_few_frames(question, chance, stated):
+    vlm = ScriptedChat(Reply("yes" if chance > 0.5 else "no", probabilities=(chance, 1 - chance)))
+    vlm.parameter_count = 5e8
+    assert (not session().derive(vlm=vlm).run(f'A=VQA(VIDEO,"{question}")', CLIP).doubts) == stated
 
 
 @pytest.mark.parametrize(
@@ -59,6 +89,7 @@ def test_a_clear_thing_or_scene_is_stated_with_no_second_look(query, grounder):
     [
         *((text, True) for text in ("a red car", "snow", "a whiteboard", "the dog is in view")),
         *((text, False) for text in ("a car crashes", "boxing", "the vase broke", "he eats")),
+        ("the man walks", False),
     ],
 )
 def test_things_are_told_from_actions(text, is_thing):
@@ -70,7 +101,7 @@ def test_an_edit_on_a_doubted_action_waits_for_the_user(search):
     program = f'PART={search}(VIDEO,"he turns green")\nREST=REMOVE(VIDEO,PART)'
     assert session(0.5).run(program, CLIP).answer.duration == pytest.approx(8, abs=0.6)
     with pytest.raises(StepError, match=r"PART is in doubt.*only fit the scene") as refusal:
-        session(0.05).run(program, CLIP)
+        session(0.1).run(program, CLIP)
     assert refusal.value.run.override(PART=(4, 8)).answer.duration == pytest.approx(8)
 
 

@@ -57,7 +57,7 @@ def test_a_faint_match_counts_in_one_shot_and_not_among_many():
 def test_a_near_miss_is_no_event_and_a_doubt_that_says_where():
     clip = coloured(("red", 2), ("green", 2), *[("blue", 2), ("red", 2)] * 4)
     run = vurf.Session(grounder=FaintGrounder()).run('E=FIND(VIDEO,"green")\nN=COUNT(E)', clip)
-    assert run.answer == 0 and "nearly matches at " in run.doubts[0]
+    assert run.answer == 0 and "may be at 2." in run.doubts[0]
 
 
 @pytest.mark.parametrize(

@@ -71,11 +71,12 @@ def read_event(text: str) -> EventQuery:
 
 
 def _without_article(text: str) -> str:
-    """ "The juggling" and "the ice skating" match less well. "The man skating" is no activity."""
+    """An activity matches better as "ice skating". In "the man skating" the article stays."""
     article, *rest = Words.plain(text).all or [""]
     subject = list(takewhile(lambda word: not word.endswith("ing"), rest))
-    is_compound = names_an_activity(" ".join(rest)) and not find_noun(subject or [""]).labels
-    return text[3:].strip() if article == "the" and rest and (is_compound or not subject) else text
+    is_compound = subject == rest[:-1] and names_an_activity(" ".join(rest))
+    is_activity = rest and (not subject or (is_compound and not find_noun(subject).labels))
+    return text[3:].strip() if article == "the" and is_activity else text
 
 
 def _ordinal(words: Words) -> Occurrence:
