@@ -218,21 +218,23 @@ class Session:
 
     def _with_best_guess(self, run: Run, settings: Settings) -> Run:
         """Where the program picks no option, or picks on a weak guess, another one is tried."""
-        absence = absence_in(run.answer) if run.options and run.choice is None else ""
         is_corrected = run.overrides or run.corrections.edited_program
-        if not run.plan or is_corrected or not (absence or rests_on_a_guess(run)):
+        picks_none = run.options and run.choice is None and not isinstance(run.answer, Video)
+        if not run.plan or run.plan.fallback or is_corrected:
             return run
-        cause = f"{absence} No option says so." if absence else "The part to look at is in doubt."
-        closest = planner.presuming(run.plan, run.steps) if absence else None
-        for plan in filter(
-            None, (closest, planner.of_whole_clip(run.plan, cause, len(run.videos)))
-        ):
+        if not (picks_none or rests_on_a_guess(run)):
+            return run
+        cause = run.doubts[-1] if picks_none and run.doubts else "The part to look at is in doubt."
+        closest = planner.presuming(run.plan, run.steps) if absence_in(run.answer) else None
+        whole = planner.of_whole_clip(run.plan, cause, len(run.videos))
+        for plan in filter(None, (closest, whole)):
             guess = Run(
                 plan.program, run.inputs, plan, notes=run.notes, corrections=run.corrections
             )
             if self._execute(guess, settings).choice is not None:
                 break
-        self.last_run = guess if absence or sureness(guess) > sureness(run) else run
+        is_better = guess.choice is not None and (picks_none or sureness(guess) > sureness(run))
+        self.last_run = guess if is_better else run
         emit(RunUpdated(self.last_run, finished=True))
         return self.last_run
 

@@ -150,6 +150,11 @@ def test_a_planned_time_that_does_not_exist_leaves_the_options_to_the_whole_clip
     assert str(run.program) == 'ANSWER=VQA(video=VIDEO,question="When?")'
 
 
+def test_a_result_that_is_no_option_is_told_and_leaves_the_choice_to_the_model():
+    run = planned('A=EVAL(expr="3 - 3")', "How do they compare?", ["fewer", "alike"], CLIP)
+    assert run.choice == 1 and run.doubts[0].startswith("The result, 0, is none of the options.")
+
+
 def test_a_program_that_fails_gives_way_to_the_model_only_if_an_option_must_be_picked():
     program = 'A=TIME(VIDEO1)\nB=TIME(VIDEO2)\nC=EVAL(expr="{A} / ({A} - {B})")'
     run = planned(program, "How alike?", ["little", "much"], CLIP, CLIP)

@@ -25,7 +25,13 @@ def part(whole, start_s, end_s, number):
 def test_each_cycle_is_an_event_of_its_length(count):
     found = repeats(poses(squats(count)))
     assert [event.duration for event in found.value] == pytest.approx([2] * count, abs=0.2)
-    assert not found.doubts
+    assert bool(found.doubts) == (count == 1)
+
+
+def test_no_repetitions_are_doubted_where_nobody_is_followed_for_long():
+    still = person((0, "standing"), (12, "standing"))
+    assert not repeats(poses(still)).doubts
+    assert repeats(poses(*(part(still, 3 * n, 3 * n + 2, n + 1) for n in range(4)))).doubts
 
 
 def test_a_pause_between_sets_is_a_gap():

@@ -75,8 +75,17 @@ def _doubts(of: Poses | Tracks | Series, found: dict) -> Iterator[str]:
         yield "The cycles differ much in length or depth, so some may be missed or be other moves."
     if isinstance(of, Poses) and not of:
         yield "Nobody's keypoints were found, so repetitions could not be seen."
+    elif isinstance(of, Poses) and not found and _is_fragmented(of):
+        yield "Nobody is followed for long, so repetitions may have been cut short and missed."
+    elif isinstance(of, Poses) and sum(map(len, sets)) == 1:
+        yield "There is only one move there and back, which need not be a repetition."
     if isinstance(of, Tracks) and any(track.label == "person" for track in of):
         yield "A person's box hides many movements. Give REPEATS the result of POSE."
+
+
+def _is_fragmented(poses: Poses) -> bool:
+    starts_s, ends_s = np.transpose([person.times_s[[0, -1]] for person in poses.people])
+    return bool(2 * (ends_s - starts_s).max() < ends_s.max() - starts_s.min())
 
 
 @module(sentence="the shots of {video}", step_name="SHOTS")

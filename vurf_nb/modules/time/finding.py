@@ -63,9 +63,9 @@ def find(
     found = found or search(video, query, grounder, SecondOpinion(vlm, detector))
     if presumed and not (found.value or query.absent):
         matches = Matches(video, query.sought, grounder, scan_times(video))
-        closest = Events([_span_s(matches, matches.ranked()[0])], query.text, video.source.key)
+        span = _span_s(matches, matches.ranked(matches.leads.max())[0])
         doubt = f"“{query.text}” was not found. This is only the closest match."
-        return Doubted(replace(closest, curve=found.value.curve), doubt)
+        return Doubted(Events([span], query.text, video.source.key, found.value.curve), doubt)
     if query.occurrence == "best" or not (events := found.value):
         return found
     chosen = events[0 if query.occurrence == "first" else -1]

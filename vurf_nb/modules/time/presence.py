@@ -48,7 +48,7 @@ class Matches:
         """What counts as shown. Each further shot is one more chance of a false match."""
         return min(SURE, _LEAST_IN_ONE_SHOT + _MORE_PER_LOG_SHOT * math.log(self.shots))
 
-    def ranked(self, least_lead: float = -math.inf) -> list[Stretch]:
+    def ranked(self, least_lead: float) -> list[Stretch]:
         """The stretches that stand out and have this lead, the best first."""
         found = [s for s in candidates(self.leads, self.features) if self.peak(s) >= least_lead]
         return sorted(joined(found), key=self.peak, reverse=True)
