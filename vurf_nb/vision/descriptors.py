@@ -44,10 +44,12 @@ def motion_descriptor(video: Video, track: Track, times_s: np.ndarray) -> np.nda
     """Level and upright speed in the cells of a square round the track, by optical flow."""
     import cv2
 
-    grid_s = video.grid_times(max(_FLOW_STEP_S, 1 / video.fps))
+    grid_s = np.array(video.grid_times(max(_FLOW_STEP_S, 1 / video.fps)))
+    seen = np.flatnonzero(np.isfinite(track.boxes_at(grid_s)[:, 0]))
+    needed = np.union1d(seen, seen[seen > 0] - 1)  # Flow comes from the frame before.
     speeds, before = np.full((len(grid_s), 2, _CELLS, _CELLS), np.nan), None
-    for at, frame in enumerate(video.frames(grid_s, _FRAME_SIDE_PX)):
-        progress("Measuring motion", at, len(grid_s))
+    for at, frame in zip(needed, video.frames(grid_s[needed], _FRAME_SIDE_PX), strict=True):
+        progress("Measuring motion", int(at), len(grid_s))
         after = grey(frame.pixels)
         if before is not None and (box := box_in(video, track, grid_s[at], after)) is not None:
             scale = _PATCH_PX / (2 * _REACH * geometry.extent(box).max())
@@ -62,7 +64,7 @@ def motion_descriptor(video: Video, track: Track, times_s: np.ndarray) -> np.nda
             speeds[at] = cv2.resize(flow, (_CELLS,) * 2, interpolation=cv2.INTER_AREA).transpose()
         before = after
     rows = np.full((len(times_s), MOTION_WIDTH), np.nan)
-    for row, near in zip(rows, _windows(np.array(grid_s), speeds, times_s), strict=True):
+    for row, near in zip(rows, _windows(grid_s, speeds, times_s), strict=True):
         if len(near):
             mean = np.sqrt(near.mean(0))
             row[:] = np.sort([mean, mean[:, ::-1]], axis=0)[:, :, : _CELLS // 2].ravel()

@@ -1,7 +1,8 @@
 """The kinds of feature that a concept can rest on, four times a second."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Self
 
 import numpy as np
@@ -75,20 +76,32 @@ class Extractor:
         usual = [label for label, count in counts.items() if 2 * count > len(seen)]
         return max(usual, key=counts.__getitem__, default=FOREGROUND)
 
-    def features(self, video: Video, subject: str, kind: str) -> list[np.ndarray]:
+    def features(self, video: Video, subject: str, kind: str) -> Iterator[np.ndarray]:
         """A table for each subject in view, the most prominent first, with `row_times`' rows.
 
-        With nobody in view there is one table, of NaN.
+        Each is made only when it is asked for. With nobody in view there is one table, of NaN.
         """
+        times_s = row_times(video)
         if kind == FRAME:
-            times_s = video.grid_times(_EMBEDDING_STEP_S)
-            return [_held(frame_features(video, self.grounder, times_s), times_s, video)]
+            sampled_s = video.grid_times(_EMBEDDING_STEP_S)
+            yield _held(frame_features(video, self.grounder, sampled_s), sampled_s, times_s)
+            return
+        for number, track in enumerate(self.subjects(video, subject)):
+            seen = np.isfinite(track.boxes_at(times_s)[:, 0])
+            key = digest(self._key(video, subject), kind, number)
+            describe = partial(self._of, video, track, kind, times_s[seen])
+            rows = current().store.memo_array("concepts", key, describe)
+            table = np.full((len(times_s), rows.shape[1]), np.nan, np.float32)
+            table[seen] = rows
+            yield table
+
+    def subjects(self, video: Video, subject: str) -> list[Track]:
+        key = self._key(video, subject)
+        return current().store.memo("concepts", key, lambda: self._tracks(video, subject))
+
+    def _key(self, video: Video, subject: str) -> str:
         models = map(identity_of, (self.grounder, self.detector, self.pose))
-        key = digest(package_stamp(), video, subject, *models)
-        tracks = current().store.memo("concepts", key, lambda: self._tracks(video, subject))
-        return current().store.memo(
-            "concepts", digest(key, kind), lambda: [self._of(video, one, kind) for one in tracks]
-        )
+        return digest(package_stamp(), video, subject, *models)
 
     def _tracks(self, video: Video, subject: str) -> list[Track]:
         if subject == FOREGROUND:
@@ -101,27 +114,26 @@ class Extractor:
             found = follow(video, things, self.detector, self.grounder, _DETECTIONS_A_SECOND)
         return found.tracks or [Track(1, subject, 0.0, np.zeros(1), np.full((1, 4), np.nan))]
 
-    def _of(self, video: Video, track: Track, kind: str) -> np.ndarray:
-        times_s = row_times(video)
+    def _of(self, video: Video, track: Track, kind: str, times_s: np.ndarray) -> np.ndarray:
         if kind == MOTION:
             rows = descriptors.motion_descriptor(video, track, times_s)
         elif kind == CROP:
-            rows = self._crops(video, track)
+            rows = self._crops(video, track, times_s)
         elif people := estimate(video, [track], self.pose):
             rows = descriptors.pose_descriptor(people[0], times_s)
         else:
             rows = np.full((len(times_s), descriptors.POSE_WIDTH), np.nan)
-        rows[np.isnan(track.boxes_at(times_s)[:, 0])] = np.nan
         return rows.astype(np.float32)
 
-    def _crops(self, video: Video, track: Track) -> np.ndarray:
-        times_s = video.grid_times(_EMBEDDING_STEP_S)
-        rows = np.full((len(times_s), self.grounder.embed_texts([SCENE]).shape[1]), np.nan)
-        for at, frame in enumerate(video.frames(times_s, _SIDE_PX)):
-            progress("Looking closer at the subject", at, len(times_s))
-            if (box := descriptors.box_in(video, track, times_s[at], frame.pixels)) is not None:
+    def _crops(self, video: Video, track: Track, times_s: np.ndarray) -> np.ndarray:
+        grid_s = np.array(video.grid_times(_EMBEDDING_STEP_S))
+        rows = np.full((len(grid_s), self.grounder.embed_texts([SCENE]).shape[1]), np.nan)
+        seen = np.flatnonzero(np.isfinite(track.boxes_at(grid_s)[:, 0]))
+        for at, frame in zip(seen, video.frames(grid_s[seen], _SIDE_PX), strict=True):
+            progress("Looking closer at the subject", int(at), len(grid_s))
+            if (box := descriptors.box_in(video, track, frame.time_s, frame.pixels)) is not None:
                 (rows[at],) = self.grounder.embed_images([letterboxed(frame.pixels, box)])
-        return _held(rows, times_s, video)
+        return _held(rows, grid_s.tolist(), times_s)
 
 
 def _foreground_track(video: Video) -> Track:
@@ -141,7 +153,7 @@ def _foreground_track(video: Video) -> Track:
 _subtractor = lru_cache(maxsize=2)(BackgroundSubtractor)
 
 
-def _held(rows: np.ndarray, sampled_s: list[float], video: Video) -> np.ndarray:
-    """The nearest sample's row, at each of `row_times`."""
+def _held(rows: np.ndarray, sampled_s: list[float], times_s: np.ndarray) -> np.ndarray:
+    """The nearest sample's row, at each time."""
     between_s = (np.array(sampled_s[1:]) + sampled_s[:-1]) / 2
-    return rows[np.searchsorted(between_s, row_times(video))]
+    return rows[np.searchsorted(between_s, times_s)]

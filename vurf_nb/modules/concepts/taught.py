@@ -88,12 +88,12 @@ class Concepts:
         examples = {(one.concept, one.key): one for one in self.examples}
         for done, (name, is_right, clip) in enumerate(marked):
             progress("Reading the examples", done, len(marked))
-            tables = {kind: extractor.features(clip, subject, kind) for kind in kinds_for(subject)}
-            if max(map(len, tables.values())) > 1:
+            tables = {k: next(extractor.features(clip, subject, k)) for k in kinds_for(subject)}
+            if len(extractor.subjects(clip, subject)) > 1:
                 note(f"Where an example has more than one {subject}, the most prominent is meant.")
             features = {
-                kind: np.array(_spread(found[0], _ROWS_AN_EXAMPLE), np.float16)
-                for kind, found in tables.items()
+                kind: np.array(_spread(table, _ROWS_AN_EXAMPLE), np.float16)
+                for kind, table in tables.items()
             }
             examples[name, clip.key] = ConceptExample(name, is_right, clip.key, features)
         grounder = model_name(extractor.grounder)
