@@ -24,6 +24,8 @@ from vurf_nb.media.levels import SAMPLED_FRAMES, Levels, find_levels
 _HEAD_PACKETS = 3000
 _KEPT_KEYFRAMES = 64
 
+Tags = dict[str, str]
+
 
 @dataclass
 class _Scan:
@@ -40,10 +42,11 @@ class _Scan:
     ends_torn: bool = False
 
 
-def probe(path: Path, name: str, fps: float | None) -> tuple[float, Size, float, Layout]:
-    """Duration, displayed size, frames a second, and layout. `fps` times a bare stream."""
+def probe(path: Path, name: str, fps: float | None) -> tuple[float, Size, float, Layout, Tags]:
+    """Duration, displayed size, frames a second, layout and tags. `fps` times a bare stream."""
     with open_container(path, name) as container:
         stream = picture_stream(container, path, name)
+        tags = {key.lower(): value for key, value in (stream.metadata | container.metadata).items()}
         layout = Layout(stream.index, frame_s=_counted_frame_s(stream, fps))
         tick_s, usual_ticks = (
             timestamps.tick_s(stream, layout),
@@ -69,24 +72,13 @@ def probe(path: Path, name: str, fps: float | None) -> tuple[float, Size, float,
         last, length = max((origin, 0), tail.last or (origin, 0))
         layout = replace(layout, levels=_levels(path, layout, first, last))
         if container.format.name.endswith("_pipe") and len(head.starts) == 1 and not fps:
-            return 1.0, size, 1.0, replace(layout, frame_s=0.0)  # A still image by another name.
+            return 1.0, size, 1.0, replace(layout, frame_s=0.0), tags  # A misnamed still image.
     starts = np.unique(head.starts)
     steps = np.diff(starts[starts >= origin])
     mean_ticks = float(steps.mean()) if len(steps) else usual_ticks
     last_ticks = length or min(mean_ticks, float(np.median(steps)) + 1 if len(steps) else np.inf)
     layout = replace(layout, precision_s=tick_s if _are_rounded(steps, tick_s) else 0.0)
-    return (
-        (last + last_ticks - origin) * tick_s,
-        size,
-        1 / (mean_ticks * tick_s),
-        layout,
-    )
-
-
-def read_tags(path: Path, layout: Layout) -> dict[str, str]:
-    with open_container(path) as container:
-        found = container.streams[layout.stream].metadata | container.metadata
-    return {name.lower(): value for name, value in found.items()}
+    return (last + last_ticks - origin) * tick_s, size, 1 / (mean_ticks * tick_s), layout, tags
 
 
 def frame_times_s(path: Path, layout: Layout) -> np.ndarray:

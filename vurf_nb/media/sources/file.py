@@ -125,10 +125,9 @@ def open_file(path: Path, name: str, fps: float | None, store: Store) -> FileSou
 
 
 def _probe(path: Path, name: str, fps: float | None) -> FileSource:
-    from vurf_nb.media.decoding.probe import probe, read_tags
+    from vurf_nb.media.decoding.probe import probe
 
-    duration, size, true_fps, layout = probe(path, name, fps)
-    found = read_tags(path, layout)
+    duration, size, true_fps, layout, found = probe(path, name, fps)
     pace = tags.pace(found, true_fps)
     filmed_at = tags.filmed_at(found, duration * pace)
     return FileSource("", "", duration, size, true_fps, "", layout, filmed_at=filmed_at, pace=pace)

@@ -1,12 +1,12 @@
 """Embedding a video's frames, except those that are stored or in which nothing has changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby
 
 import numpy as np
 
-from vurf_nb.media.frames import resize
+from vurf_nb.media.frames import Frame, resize
 from vurf_nb.media.video import Video
 from vurf_nb.models.features.blocks import BLOCK_MS, merged, quantized, vectors_of
 from vurf_nb.models.features.database import IndexUnusableError, open_features
@@ -53,21 +53,34 @@ def frame_features(video: Video, model: Grounder, times_s: Sequence[float]) -> n
 
 def embed_blocks(video: Video, model: Grounder, times_s: Sequence[float]) -> Iterator[np.ndarray]:
     """The records of the frames at these ascending source times, a block at a time."""
-    # The local grounder has a way round the cache of single images, which an index would flood.
-    embed = getattr(model, "embed_uncached", model.embed_images)
     times_ms = times_in_ms(video, times_s)
-    frames = enumerate(video.frames(times_s, _FRAME_SIDE))
-    for _, block in groupby(frames, lambda numbered: times_ms[numbered[0]] // BLOCK_MS):
-        vectors: dict[int, np.ndarray] = {}
-        embedded = None
+    rows: dict[
+        int, int
+    ] = {}  # For each time in the block, the row of the frame that stands for it.
+
+    def changed(block: Iterable[tuple[int, Frame]]) -> Iterator[np.ndarray]:
+        embedded, row = None, -1
         for done, frame in block:
             progress(f"Looking through {video.name}", done, len(times_s))
             cells = resize(frame.pixels, _CELLS).astype(np.int16)
             # Against the last frame embedded, not the last one seen, so that slow change adds up.
             if embedded is None or np.abs(cells - embedded).max() > _UNCHANGED_LEVELS:
-                embedded, vector = cells, embed([frame.pixels])[0]
-            vectors[times_ms[done]] = vector
-        yield quantized(vectors, np.array(list(vectors.values()), np.float32))
+                embedded, row = cells, row + 1
+                yield frame.pixels
+            rows[times_ms[done]] = row
+
+    frames = enumerate(video.frames(times_s, _FRAME_SIDE))
+    for _, block in groupby(frames, lambda numbered: times_ms[numbered[0]] // BLOCK_MS):
+        rows.clear()
+        vectors = _embedded(model, changed(block))
+        yield quantized(rows, np.asarray(vectors[list(rows.values())], np.float32))
+
+
+def _embedded(model: Grounder, images: Iterator[np.ndarray]) -> np.ndarray:
+    # The local grounder has a way round the cache of single images, which an index would flood.
+    if hasattr(model, "embed_uncached"):
+        return np.asarray(model.embed_uncached(images))
+    return np.array([model.embed_images([image])[0] for image in images])
 
 
 def features_key(video: Video) -> str:

@@ -1,4 +1,4 @@
-"""Runs a LiteRT (TensorFlow Lite) model, on one thread and without its log messages."""
+"""Runs a LiteRT (TensorFlow Lite) model without its log messages."""
 
 import os
 import threading
@@ -9,9 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from vurf_nb.errors import ModelError
+from vurf_nb.models.backends.local.int8.files import usable_cores
 from vurf_nb.support.extras import require
 
 _STDERR = 2
+_MOST_THREADS = 4  # The models are small, and idle threads spin.
 
 
 class LiteModel:
@@ -24,7 +26,7 @@ class LiteModel:
             with _native_stderr_muted():
                 # Given as bytes, since on Windows it may not open a path that is not ASCII.
                 self._interpreter = litert.Interpreter(
-                    model_content=path.read_bytes(), num_threads=1
+                    model_content=path.read_bytes(), num_threads=min(usable_cores(), _MOST_THREADS)
                 )
                 self._interpreter.allocate_tensors()
         except (OSError, ValueError, RuntimeError) as error:

@@ -1,6 +1,6 @@
 """The grounder: any CLIP-like model, with each embedding cached."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -19,6 +19,9 @@ from vurf_nb.support.codec import digest
 class TransformersImageText(TorchBackend):
     def encode_image(self, image: np.ndarray) -> np.ndarray:
         return self._encode("get_image_features", images=[image], input_data_format="channels_last")
+
+    def encode_images(self, images: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
+        return map(self.encode_image, images)
 
     def encode_text(self, text: str) -> np.ndarray:
         # SigLIP 2 reads padded lower-case text, and its processor sees to neither.
@@ -50,8 +53,8 @@ class LocalGrounder:
     def embed_images(self, images: Sequence[np.ndarray]) -> np.ndarray:
         return np.stack([self._image(image) for image in images])
 
-    def embed_uncached(self, images: Sequence[np.ndarray]) -> np.ndarray:
-        vectors = np.stack([self._encoder.encode_image(image) for image in images])
+    def embed_uncached(self, images: Iterable[np.ndarray]) -> np.ndarray:
+        vectors = np.stack(list(self._encoder.encode_images(images)))
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     def embed_texts(self, texts: Sequence[str]) -> np.ndarray:

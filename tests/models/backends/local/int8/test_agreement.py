@@ -7,6 +7,7 @@ from scipy.special import log_softmax
 
 import vurf_nb as vurf
 from vurf_nb.models.backends.local import residency
+from vurf_nb.models.backends.local.int8 import siglip
 from vurf_nb.models.backends.local.int8.smolvlm import Int8SmolVLM
 from vurf_nb.models.backends.local.transformers_chat import TransformersChat
 from vurf_nb.models.chat import Message
@@ -81,3 +82,13 @@ def test_siglip_has_the_plain_models_embeddings(frame):
         assert np.diag(alike).min() > 0.99 > 0.9 > alike[0, 1]
     assert (tuned.embed_texts(texts) @ tuned.embed_images([frame])[0]).argmax() == 0
     residency.unload_all()
+
+
+def test_frames_encoded_side_by_side_come_in_order_unchanged_and_few_are_held(frame, monkeypatch):
+    monkeypatch.setattr(siglip, "usable_cores", lambda: 2)
+    model, taken = siglip.Int8Siglip(resolve().grounder, resolve()), []
+    images = [np.rot90(frame, turns) for turns in range(4)]
+    encoded = model.encode_images(taken.append(1) or image for image in images)
+    first = next(encoded)
+    assert len(taken) == 3
+    np.testing.assert_array_equal([first, *encoded], list(map(model.encode_image, images)))

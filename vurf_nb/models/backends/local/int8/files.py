@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -34,14 +34,15 @@ class Int8Files:
         version = FORMAT_VERSIONS.get(self.config["model_type"], 1)
         self.folder = settings.cache_path / "models" / f"int8-v{version}-{origin}"
 
-    def network(self, part: str) -> Any:
-        path = self.converted() / f"{part}.onnx"
+    def network(self, part: str, threads: int = 0) -> Any:
+        """A run of it takes so many threads, or else one for each core."""
+        path, threads = self.converted() / f"{part}.onnx", threads or usable_cores()
         size_mb = 1.15 * path.with_suffix(".bin").stat().st_size / 2**20 + 60
-        return resident(str(path), lambda: self._open(path), label=self.name, size_mb=size_mb)
+        load = partial(self._open, path, threads)
+        return resident(f"{path}|{threads}", load, label=self.name, size_mb=size_mb)
 
     def embed(self, tokens: list[int]) -> np.ndarray:
-        table = np.load(self.converted() / "tokens.npy", mmap_mode="r")
-        return np.asarray(table[tokens], np.float32)
+        return np.asarray(_mapped(self.converted() / "tokens.npy")[tokens], np.float32)
 
     def tokenizer(self) -> Any:
         tokenizers = require("tokenizers", "local")
@@ -52,9 +53,9 @@ class Int8Files:
 
         convert(self.source, self.config, target)
 
-    def _open(self, path: Path) -> Any:
+    def _open(self, path: Path, threads: int) -> Any:
         try:
-            session = _session(str(path), self.seven_bit_weights)
+            session = _session(str(path), self.seven_bit_weights, threads)
         except Exception as error:  # ONNX Runtime's errors share no base class.
             raise ModelError(
                 f"Cannot load the int8 form of {self.name}: {error} Delete {self.folder} to have "
@@ -84,19 +85,24 @@ class Int8Files:
         return self.folder
 
 
-def _session(model: str | bytes, seven_bit_weights: bool = False) -> Any:
+@cache
+def _mapped(path: Path) -> np.ndarray:
+    return np.asarray(np.load(path, mmap_mode="r"))
+
+
+def _session(model: str | bytes, seven_bit_weights: bool = False, threads: int = 0) -> Any:
     may_overflow = not seven_bit_weights and _signed_products_overflow()
-    return _runtime_session(model, unsigned_weights=may_overflow)
+    return _runtime_session(model, threads or usable_cores(), unsigned_weights=may_overflow)
 
 
-def _runtime_session(model: str | bytes, *, unsigned_weights: bool) -> Any:
+def _runtime_session(model: str | bytes, threads: int, *, unsigned_weights: bool) -> Any:
     runtime = require("onnxruntime", "local")
     runtime.disable_telemetry_events()
     # That kernel rounds a lone token differently, so a reply would depend on what was cached.
     os.environ.setdefault("ORT_GQA_DISABLE_FLASH_ATTENTION", "1")
     options = runtime.SessionOptions()
     options.log_severity_level = 4
-    options.intra_op_num_threads = usable_cores()
+    options.intra_op_num_threads = threads
     options.enable_mem_pattern = False  # Shapes differ from call to call.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     if _threads_asked():  # The cores are shared, so a thread that waits must give its own up.
@@ -114,11 +120,14 @@ def _threads_asked() -> int:
 
 def usable_cores() -> int:
     """ONNX Runtime's own count ignores affinity, and the quota of a container such as Binder."""
+    return min(_cores_granted(), _threads_asked() or _cores_granted())
+
+
+@cache
+def _cores_granted() -> int:
     limits = [require("psutil", "local").cpu_count(logical=False) or 1]
     if hasattr(os, "sched_getaffinity"):
         limits.append(len(os.sched_getaffinity(0)))
-    if asked := _threads_asked():
-        limits.append(asked)
     if (quota := Path("/sys/fs/cgroup/cpu.max")).is_file():
         allowed, period = quota.read_text().split()
         limits += [round(int(allowed) / int(period))] if allowed.isdigit() else []
@@ -128,6 +137,6 @@ def usable_cores() -> int:
 @cache
 def _signed_products_overflow() -> bool:
     """They do, in pairs, on AVX2 and AVX-512 without VNNI."""
-    session = _runtime_session(str(OVERFLOW_PROBE), unsigned_weights=False)
+    session = _runtime_session(str(OVERFLOW_PROBE), 1, unsigned_weights=False)
     (sums,) = session.run(None, {"x": np.ones((8, 64), np.float32)})
     return not np.allclose(sums, 64, rtol=0.01)

@@ -1,10 +1,13 @@
 """Runs SigLIP in int8, to embed images and texts for the grounder."""
 
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
-from vurf_nb.models.backends.local.int8.files import Int8Files
+from vurf_nb.models.backends.local.int8.files import Int8Files, usable_cores
 from vurf_nb.models.backends.local.int8.patches import vision_inputs
 from vurf_nb.models.backends.local.residency import resident, trim_heap
 from vurf_nb.settings import Settings
@@ -26,8 +29,18 @@ class Int8Siglip:
         self._files = Int8Files(name, settings)
 
     def encode_image(self, image: np.ndarray) -> np.ndarray:
-        inputs = vision_inputs(image, (_SIDE, _SIDE), _PATCH, _SIDE // _PATCH)
-        return np.asarray(self._files.network("vision").run(None, inputs)[0][0])
+        return _encoded(self._files.network("vision"), image)
+
+    def encode_images(self, images: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
+        """One on each core, while the next is decoded. One is too small to share out well."""
+        network, cores = self._files.network("vision", threads=1), usable_cores()
+        with ThreadPoolExecutor(cores, "vurf-siglip") as pool:
+            running = deque[Future[np.ndarray]]()
+            for image in images:
+                running.append(pool.submit(_encoded, network, image))
+                if len(running) > cores:
+                    yield running.popleft().result()
+            yield from (each.result() for each in running)
 
     def encode_text(self, text: str) -> np.ndarray:
         files = self._files
@@ -46,3 +59,8 @@ class Int8Siglip:
         tokenizer.enable_truncation(TEXT_TOKENS)
         trim_heap()
         return tokenizer
+
+
+def _encoded(network: Any, image: np.ndarray) -> np.ndarray:
+    inputs = vision_inputs(image, (_SIDE, _SIDE), _PATCH, _SIDE // _PATCH)
+    return np.asarray(network.run(None, inputs)[0][0])
