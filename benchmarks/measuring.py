@@ -42,12 +42,13 @@ def peak_memory_mb(pid: int | str = "self") -> float:
 
 
 def empty_cache(folder: str) -> dict[str, str]:
-    """An environment whose cache has the downloads and converted models, and no results."""
+    """An environment whose cache has the downloads and converted models, and no other results."""
     from vurf_nb.settings import resolve
 
     for name in ("models", "samples"):
         (kept := resolve().cache_path / name).mkdir(parents=True, exist_ok=True)
-        Path(folder, name).symlink_to(kept)
+        if not (link := Path(folder, name)).exists():
+            link.symlink_to(kept)
     return os.environ | {"VURF_CACHE_DIR": folder}
 
 

@@ -1,16 +1,14 @@
-"""Time and memory of a question, beside the model card's recipe. Prints Markdown tables.
+"""Time and memory of a question, beside the model card's recipe. Prints a Markdown table.
 
 Each side runs in a process of its own, so that its peak memory is its own.
 """
 
-import io
 import json
 import statistics
 import subprocess
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -35,49 +33,18 @@ QUESTIONS = {
     ),
 }
 WARM_UP = ("room_05.mp4", "What happens after the man leans forward?")
-RECIPE_MODEL = "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"
-RECIPE_FRAMES = 8
+LOAD_THE_REST = 'T=TRACK(VIDEO,"the man")\nP=POSE(VIDEO,T)'  # The detector and the pose model.
 IMPORT_RIVAL = (
     "import torch; from transformers import AutoProcessor, SmolVLMForConditionalGeneration"
 )
 
 
 def recipe(videos: Path) -> dict[str, Any]:
-    import av
-    import numpy as np
-    from transformers import AutoModelForImageTextToText, AutoProcessor
+    import baselines
 
-    from vurf_nb.models.backends.local.hub import model_folder
-    from vurf_nb.models.backends.local.torch_runtime import pick_dtype
-    from vurf_nb.settings import resolve
-
-    # The card says bfloat16, which is many times slower on a processor that lacks it.
-    folder, dtype = model_folder(RECIPE_MODEL), pick_dtype(resolve(), "cpu")
-    processor = AutoProcessor.from_pretrained(folder)
-    model = AutoModelForImageTextToText.from_pretrained(folder, dtype=dtype)
-
-    def ask(clip: str, question: str, tokens: int = 64) -> None:
-        with av.open(str(videos / clip)) as file:
-            stream = file.streams.video[0]
-            stream.thread_type = "AUTO"
-            wanted = np.linspace(0, stream.frames - 1, RECIPE_FRAMES).astype(int).tolist()
-            decoded = enumerate(file.decode(stream))
-            frames = [frame.to_ndarray(format="rgb24") for i, frame in decoded if i in wanted]
-            rate, count = float(stream.average_rate), stream.frames
-        about = {"total_num_frames": count, "fps": rate, "duration": count / rate}
-        content = [{"type": "video"}, {"type": "text", "text": question}]
-        turns = [{"role": "user", "content": content}]
-        inputs = processor(
-            text=processor.apply_chat_template(turns, add_generation_prompt=True),
-            videos=[[np.stack(frames)]],
-            video_metadata=[[about | {"frames_indices": wanted}]],
-            do_sample_frames=False,
-            return_tensors="pt",
-        ).to(dtype=dtype)
-        model.generate(**inputs, do_sample=False, use_cache=True, max_new_tokens=tokens)
-
-    ask(*WARM_UP, tokens=2)
-    return {"seconds": [timed(ask, clip, asked[0]) for clip, asked in QUESTIONS.items()]}
+    baselines.recipe(videos / WARM_UP[0], WARM_UP[1], tokens=2)
+    firsts = ((videos / clip, asked[0]) for clip, asked in QUESTIONS.items())
+    return {"seconds": [timed(baselines.recipe, *first) for first in firsts]}
 
 
 def ours(videos: Path) -> dict[str, Any]:
@@ -85,6 +52,7 @@ def ours(videos: Path) -> dict[str, Any]:
 
     vurf.configure(ask_back=False, kept_examples=False)
     vurf.ask(WARM_UP[1], videos / WARM_UP[0])
+    vurf.run(LOAD_THE_REST, vurf.Video(videos / WARM_UP[0]).trim(0, 1))
     times: dict[str, list[float]] = defaultdict(list)
     for clip, asked in QUESTIONS.items():
         kinds = ("first", "same part", "other part", "again")
@@ -117,44 +85,7 @@ def imports(videos: Path) -> dict[str, Any]:
     }
 
 
-def kernels(videos: Path) -> dict[str, Any]:
-    """Billions of operations a second: the encoder, the prefill and a bare int8 product."""
-    import numpy as np
-    from onnx import TensorProto
-
-    from vurf_nb.models.backends.local.int8.context import Context
-    from vurf_nb.models.backends.local.int8.files import Int8Files, _session
-    from vurf_nb.models.backends.local.int8.network import FLOAT, Network
-    from vurf_nb.models.backends.local.int8.patches import vision_inputs
-    from vurf_nb.settings import resolve
-
-    def rate(operations: float, work: Callable[[], Any]) -> float:
-        return operations / min(timed(work) for _ in range(5)) / 1e9
-
-    files, tokens = Int8Files(RECIPE_MODEL, resolve()), list(range(512))
-    patches = vision_inputs(np.zeros((384, 512, 3), np.uint8), (512, 384), 16, 32, 4)
-    vision, text, config = (
-        files.network("vision"),
-        files.network("text"),
-        files.config["text_config"],
-    )
-    square, net = np.ones((2048, 2048), np.float32), Network(io.BytesIO())
-    x, weight = net.input("x", FLOAT, 2048, 2048), net.input("w", TensorProto.INT8, 2048, 2048)
-    net.output(net.op("DynamicQuantizeMatMul", x, weight, np.float32(1)))
-    product, factors = _session(net.serialized()), {"x": square, "w": square.astype(np.int8)}
-    # Twice the weights for each token, plus attention's two products (half of them when causal).
-    encoder = 768 * (2 * 85e6 + 12 * 4 * 768 * 768)
-    prefill = 512 * (2 * 315e6 + 32 * 2 * 512 * 960)
-    return {
-        "Vision encoder, one 512x384 frame": rate(encoder, lambda: vision.run(None, patches)),
-        "Prefill of 512 tokens": rate(
-            prefill, lambda: Context(config).extend(text, tokens, files.embed(tokens))
-        ),
-        "peak": rate(2 * 2048**3, lambda: product.run(None, factors)),
-    }
-
-
-WORKERS = {work.__name__: work for work in (recipe, ours, restart, imports, kernels)}
+WORKERS = {work.__name__: work for work in (recipe, ours, restart, imports)}
 
 
 def report(results: dict[str, Any]) -> None:
@@ -162,9 +93,9 @@ def report(results: dict[str, Any]) -> None:
     base = mean(results["recipe"]["seconds"])
     loaded = "a model loaded" if results["restart"]["loaded"] else "no model loaded"
     rows = [
-        ("First question (s)", mean(mine["first"]), base, 0.6),
-        ("A new question on the same part (s)", mean(mine["same part"]), base, 0.25),
-        ("A new question on another part (s)", mean(mine["other part"]), base, 0.25),
+        ("First question (s)", mean(mine["first"]), base, 0.35),
+        ("A new question on the same part (s)", mean(mine["same part"]), base, 0.2),
+        ("A new question on another part (s)", mean(mine["other part"]), base, 0.2),
         ("The same question again (s)", mean(mine["again"]), base, 0.05),
         (f"The same after a restart, {loaded} (s)", results["restart"]["seconds"], base, 0.05),
         ("Planning alone (s)", mean(mine["plan"]), base, 0.15),
@@ -174,11 +105,6 @@ def report(results: dict[str, Any]) -> None:
     print("| Work | Ours | Recipe | Ratio | Target |\n|---|---|---|---|---|")
     for work, value, rival, target in rows:
         print(f"| {work} | {value:.2f} | {rival:.2f} | {value / rival:.3f} | {target} |")
-    rates = {name: rate for name, rate in results["kernels"].items() if name != "mb"}
-    peak = rates.pop("peak")
-    print(f"\n| Work | GOP/s | Share of the int8 peak, {peak:.0f} GOP/s |\n|---|---|---|")
-    for work, rate in rates.items():
-        print(f"| {work} | {rate:.0f} | {rate / peak:.0%} |")
 
 
 def main() -> None:
