@@ -52,25 +52,6 @@ def empty_cache(folder: str) -> dict[str, str]:
     return os.environ | {"VURF_CACHE_DIR": folder}
 
 
-def looped(source: Path, seconds: float, folder: Path) -> Path:
-    """`source` over and over, with its own encoding and keyframes."""
-    import av
-
-    target = folder / f"{source.stem}, {seconds} s.mp4"
-    with av.open(str(target), "w") as output, av.open(str(source)) as file:
-        stream = file.streams.video[0]
-        copy, offset = output.add_stream_from_template(stream), 0
-        while offset * stream.time_base < seconds:
-            file.seek(0)
-            for packet in file.demux(stream):
-                if packet.dts is not None and (packet.dts + offset) * stream.time_base < seconds:
-                    packet.pts, packet.dts = packet.pts + offset, packet.dts + offset
-                    packet.stream = copy
-                    output.mux(packet)
-            offset += stream.duration
-    return target
-
-
 def markdown_table(rows: list[dict[str, Any]]) -> str:
     lines = [rows[0], ["---"] * len(rows[0]), *(row.values() for row in rows)]
     return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)

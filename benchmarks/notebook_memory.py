@@ -17,7 +17,8 @@ from measuring import command_line
 _AS_A_BROWSER_WOULD = """\
 from vurf_nb.views.display import _live
 _widget = list(_live)[-1]
-for _key in _widget.get_scene()["clips"]:
+_widget.get_content()
+for _key in _widget._clips:
     _widget.get_clip(_key)
 """
 _WIDGETS = "len(__import__('ipywidgets').widgets.widget._instances)"

@@ -1,7 +1,6 @@
 """How well and how fast `vurf.search` works.
 
     python benchmarks/search.py accuracy CLIPS   # CLIPS is where public/restore.py wrote them
-    python benchmarks/search.py indexing CLIPS
     python benchmarks/search.py scale
 
 The index is kept, so `accuracy` goes on where it stopped.
@@ -30,7 +29,7 @@ from vurf_nb.settings import current
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 QUERY = "a dog jumps into water"
-SHAPES = ((1, 3600), (100, 3600), (1200, 300), (12_000, 30))  # Files, and seconds in each.
+SHAPES = ((100, 3600), (12_000, 30))  # Files, and seconds in each.
 
 
 def ranked(query: str, folder: Path | list[Path], top: int) -> list[str]:
@@ -93,40 +92,6 @@ def accuracy(clips: Path, most_captions: int | None, most_actions: int | None) -
     print(f"captions, {len(others)} other clips: no clear hit for {empty} of {len(captions)}")
 
 
-def indexing(clips: Path) -> None:
-    """In CPU-seconds too, which a busy machine does not distort. Models are loaded beforehand."""
-    import torch
-    from transformers import AutoModel, AutoProcessor
-
-    name = current().grounder
-    network, processor = AutoModel.from_pretrained(name).eval(), AutoProcessor.from_pretrained(name)
-
-    def plain(files: list[Path]) -> None:
-        for video in map(vurf.Video, files):
-            images = [frame.pixels for frame in video._read(scan_times(video), 512)]
-            for start in range(0, len(images), 8):
-                with torch.inference_mode():
-                    inputs = processor(images=images[start : start + 8], return_tensors="pt")
-                    network.get_image_features(**inputs)
-
-    def ours(files: list[Path]) -> None:
-        vurf.search(QUERY, files, progress=False)
-
-    footage = {
-        "web clips": sorted((clips / "kinetics").iterdir())[:2],
-        "a fixed camera": [DATA / "videos" / "overhead_01.mp4"],
-    }
-    encoder = model_for(vurf.Grounder, current())
-    encoder.embed_images([np.zeros((8, 8, 3), np.uint8)])
-    ours([vurf.Video(np.zeros((1, 8, 8, 3), np.uint8))])
-    for kind, files in footage.items():
-        frames = sum(len(scan_times(vurf.Video(file))) for file in files)
-        for work in (plain, ours):
-            cpu_s, wall_s = time.process_time(), timed(work, files)
-            cpu_s = time.process_time() - cpu_s
-            print(f"{kind}, {frames} frames, {work.__name__}: {wall_s:.1f} s, {cpu_s:.1f} CPU-s")
-
-
 def simulate(folder: Path, files: int, seconds: int) -> None:
     """Index empty files as if they were videos, with random vectors near a real frame's."""
     model, random = model_for(vurf.Grounder, current()), np.random.default_rng(0)
@@ -178,7 +143,7 @@ def in_empty_cache(*arguments: object) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=("accuracy", "indexing", "scale"))
+    parser.add_argument("what", choices=("accuracy", "scale"))
     parser.add_argument("arguments", nargs="*")
     parser.add_argument("--captions", type=int, help="Take only the first N captioned clips.")
     parser.add_argument("--actions", type=int, help="Take only the first N clips of actions.")
@@ -187,10 +152,6 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore", vurf.VurfWarning)
     if given.what == "accuracy":
         accuracy(Path(*given.arguments), given.captions, given.actions)
-    elif given.what == "indexing":
-        indexing(Path(*given.arguments)) if given.here else in_empty_cache(
-            "indexing", *given.arguments
-        )
     elif given.here:
         one_shape(*map(int, given.arguments))
     else:
