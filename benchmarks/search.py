@@ -20,7 +20,7 @@ from measuring import empty_cache, peak_memory_mb, read_jsonl, timed
 
 import vurf_nb as vurf
 from vurf_nb.collection.search.catalog import Catalog, Entry
-from vurf_nb.media.sources.content import change_stamp
+from vurf_nb.collection.search.indexing import _stamp
 from vurf_nb.models.features.blocks import quantized
 from vurf_nb.models.features.database import open_features
 from vurf_nb.models.features.frames import frame_features, scan_times
@@ -109,7 +109,7 @@ def simulate(folder: Path, files: int, seconds: int) -> None:
             features.add(path.name, records)
         time.sleep(0.1)  # A file has no stamp just after it is written.
         span = 0.0, float(seconds), times_ms.tobytes()
-        entries = {str(p): Entry(change_stamp(p), p.name, *span, "", "") for p in paths}
+        entries = {str(p): Entry(_stamp(str(p)), p.name, *span, "", "") for p in paths}
         Catalog(features).add(entries)
 
 
