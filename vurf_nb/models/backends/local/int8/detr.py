@@ -33,8 +33,10 @@ def supports(config: dict[str, Any]) -> bool:
 
 
 def network_input(image: np.ndarray) -> dict[str, np.ndarray]:
-    pixels = (image.astype(np.float32) - _IMAGENET_MEAN) / _IMAGENET_DEVIATION
-    return {"pixels": np.ascontiguousarray(pixels.transpose(2, 0, 1)[None])}
+    planes = image.transpose(2, 0, 1).astype(np.float32, order="C")  # NumPy is slow on rows of 3.
+    planes -= _IMAGENET_MEAN[:, None, None]
+    planes /= _IMAGENET_DEVIATION[:, None, None]
+    return {"pixels": planes[None]}
 
 
 class Int8Detr(Int8Files):
