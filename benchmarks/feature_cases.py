@@ -59,10 +59,12 @@ FEATURES = {
         "vurf.evaluate('questions.jsonl', method='direct')",
         "recipe(video, 'Is it indoors?', tokens=1)",
     ),
-    "Graph": command(
-        "graph room video.mp4 --rate 0.005",
-        "vurf.QuestionGraph.load('room').run('video.mp4', rate=0.005)",
-        f"ask_frames(video, 0.005, {_ROOM})",
+    "Graph": slow(
+        command(
+            "graph room video.mp4 --rate 0.05",
+            "vurf.QuestionGraph.load('room').run('video.mp4', rate=0.05)",
+            f"ask_frames(video, 0.05, {_ROOM})",
+        )
     ),
     "Find": asking('E=FIND(VIDEO,"playing a guitar")', _EMBED),
     "Search": command("search 'a guitar' clips", "vurf.search('a guitar', 'clips')", _EMBED),
