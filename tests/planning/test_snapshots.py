@@ -18,3 +18,8 @@ from tests.planning.test_trained_writer import session
 def test_what_is_there_at_the_start_or_end_is_counted_in_a_second(instruction, shorthand, bounds):
     arguments = session(shorthand).plan(instruction).program.statements[0].arguments
     assert (arguments.get("start"), arguments.get("end")) == bounds
+
+
+def test_two_shares_that_become_the_same_second_are_no_reason_to_ask_back():
+    split = {f"trim 0| end={share}; track cups; count": 0.5 for share in (0.1, 0.3)}
+    assert 'end="1s"' in str(session(split).plan("How many cups at the start?").program)

@@ -87,9 +87,9 @@ def test_a_clear_thing_or_scene_is_stated_with_no_second_look(query, grounder):
 @pytest.mark.parametrize(
     ("text", "is_thing"),
     [
-        *((text, True) for text in ("a red car", "snow", "a whiteboard", "the dog is in view")),
+        *((text, True) for text in ("a red car", "dogs", "a whiteboard", "the dog is in view")),
         *((text, False) for text in ("a car crashes", "boxing", "the vase broke", "he eats")),
-        ("the man walks", False),
+        *((text, False) for text in ("the man walks", "jump", "sneezes")),
     ],
 )
 def test_things_are_told_from_actions(text, is_thing):

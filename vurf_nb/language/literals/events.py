@@ -166,7 +166,7 @@ def names_a_thing(text: str) -> bool:
     except (LiteralError, ValueError):
         return False
     may_be_a_verb = thing.noun.endswith(("s", "ed")) or said[0] not in ("a", "an")
-    is_noun = thing.labels or len(set(said) - ARTICLES) == 1 or not may_be_a_verb
+    is_noun = thing.labels or (said[0] in ARTICLES and len(said) == 2) or not may_be_a_verb
     is_deed = thing.labels == (PERSON,) and bool(thing.motion)
     return bool(
         is_noun and not (is_deed or thing.unchecked or any(w.endswith("ing") for w in said))

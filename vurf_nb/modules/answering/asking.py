@@ -112,7 +112,9 @@ def _chosen(
         if first - second < _CLOSE_CALL:
             doubts.append(f"A close call: the likeliest answers have {first:.0%} and {second:.0%}.")
         elif first < (_SURE_OF_YES if is_yes else _SURE_IF_SMALL) and is_small(model):
-            doubts.append(f"The model is only {math.floor(100 * first)}% sure.")
+            doubts.append(
+                f"The model is {math.floor(100 * first)}% sure, too little for a small one."
+            )
     if index is None:
         return Doubted(reply.text.strip(), "The model's reply is none of the options.")
     return Doubted(options[index], doubts)

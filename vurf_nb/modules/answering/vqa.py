@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from vurf_nb.language.questions import asks_if_it_happens
 from vurf_nb.media.video import Video
 from vurf_nb.models.chat import VisionLanguageModel, is_small
@@ -13,7 +15,8 @@ from vurf_nb.modules.time.confirming import SecondOpinion
 from vurf_nb.runtime.registry import module
 from vurf_nb.support.doubts import Doubted
 
-_FULL_BUDGET_S, _SMALLEST_SHARE = 8.0, 5 / 8
+# Of 3 s, three frames answer as well as five do, and two much worse.
+_DURATIONS_S, _SHARES_OF_BUDGET = (3, 7), (3 / 8, 1)
 
 
 @module(sentence=lambda step: step.question("“{question}” of {video}"))
@@ -46,5 +49,4 @@ def vqa(
 
 def frames_for(video: Video, budget: int) -> int:
     """Frames a moment apart add time and little else, so a short clip gets part of the budget."""
-    share = min(1.0, max(_SMALLEST_SHARE, (video.duration + 1) / _FULL_BUDGET_S))
-    return math.ceil(budget * share)
+    return math.ceil(budget * np.interp(round(video.duration, 3), _DURATIONS_S, _SHARES_OF_BUDGET))

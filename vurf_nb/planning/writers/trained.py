@@ -21,6 +21,7 @@ from vurf_nb.planning.shorthand.expansion import expand, refusal_in
 from vurf_nb.planning.shorthand.lexicon import Lexicon
 from vurf_nb.planning.shorthand.shortening import shorten
 from vurf_nb.planning.shorthand.steps import before_refusal, each_way, gist
+from vurf_nb.planning.snapshots import with_snapshots
 from vurf_nb.planning.writers.base import Draft, Writer, edits
 from vurf_nb.runtime.inputs import input_types
 from vurf_nb.runtime.record import Attempt
@@ -98,12 +99,17 @@ class TrainedWriter(Writer):
         for candidate in islice(decoded, _MOST_DECODED):
             text, drafts = candidate.shorthand, self._drafts(candidate)
             self.attempts.append(Attempt(stage, prompt, text, drafts[0].diagnostics, feedback))
-            if (key := gist(text, self._signatures)) in meanings:
+            if (key := self._gist(text, drafts[0])) in meanings:
                 meanings[key].likelihood += candidate.likelihood
             elif not any(draft.diagnostics for draft in drafts):
                 verdict = self._verdict(prompt, text)
                 meanings[key] = Weighed(text, drafts, candidate.likelihood, verdict)
             yield sorted(meanings.values(), key=lambda meaning: -meaning.certainty)
+
+    def _gist(self, shorthand: str, draft: Draft) -> str:
+        """Two shares that both become the first second are one meaning."""
+        narrowed = draft.program and with_snapshots(draft.program, self.instruction)
+        return gist(shorthand, self._signatures) if narrowed == draft.program else str(narrowed)
 
     def _write(self, stage: str, prompt: str, feedback: str = "") -> Draft:
         start, ranking = len(self.attempts), list[Weighed]()
