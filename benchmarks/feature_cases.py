@@ -19,7 +19,6 @@ class Feature:
     cell: str
     shell: list[str]
     baseline: str
-    is_slow: bool = False
     uses_tracks: bool = False
 
 
@@ -41,16 +40,13 @@ def from_tracks(steps: str) -> Feature:
     return replace(asking(_TRACK + steps, _DETECT), uses_tracks=True)
 
 
-def slow(feature: Feature) -> Feature:
-    return replace(feature, is_slow=True)
-
-
 _QUESTION = "What does the person do after they lift their hands?"
 _TRACK, _SHOTS, _MARKS = 'T=TRACK(VIDEO,"people")\n', "S=SHOTS(VIDEO)", "yes:0..3,no:6..9"
 _EMBED, _DETECT, _CUTS, _READ = "embed(video)", "detect(video)", "cuts(video)", "read(video)"
 _ROOM = ["How many people are there?", "What is their posture?", "What happens?", "Did one fall?"]
 _TEACH = f"vurf.run({{}}, overrides={{{{'E.marks': '{_MARKS}'}}}})"
 
+SLOW = "Graph", "Repetitions", "Teach", "Blur", "Read"
 TOO_SLOW_FOR_LONG = _DETECT, _READ
 FEATURES = {
     "Question": asking(_QUESTION, f"recipe(video, {_QUESTION!r})", python="vurf.ask({})"),
@@ -59,21 +55,19 @@ FEATURES = {
         "vurf.evaluate('questions.jsonl', method='direct')",
         "recipe(video, 'Is it indoors?', tokens=1)",
     ),
-    "Graph": slow(
-        command(
-            "graph room video.mp4 --rate 0.05",
-            "vurf.QuestionGraph.load('room').run('video.mp4', rate=0.05)",
-            f"ask_frames(video, 0.05, {_ROOM})",
-        )
+    "Graph": command(
+        "graph room video.mp4 --rate 0.05",
+        "vurf.QuestionGraph.load('room').run('video.mp4', rate=0.05)",
+        f"ask_frames(video, 0.05, {_ROOM})",
     ),
     "Find": asking('E=FIND(VIDEO,"playing a guitar")', _EMBED),
     "Search": command("search 'a guitar' clips", "vurf.search('a guitar', 'clips')", _EMBED),
     "Count": asking(f"{_TRACK}N=COUNT(T)", _DETECT),
     "Crossings": from_tracks("E=CROSSING(T)"),
     "Table": from_tracks('S=SERIES(T,"count")\nA=STATS(S,"max",by="5 s")'),
-    "Repetitions": slow(asking(f"{_TRACK}P=POSE(VIDEO,T)\nR=REPEATS(P)", _DETECT)),
-    "Teach": slow(asking('E=FIND(VIDEO,"the move")', _DETECT, f"--set E.marks={_MARKS}", _TEACH)),
-    "Blur": slow(saving(f"{_TRACK}C=BLUR(VIDEO,T)", _DETECT)),
+    "Repetitions": asking(f"{_TRACK}P=POSE(VIDEO,T)\nR=REPEATS(P)", _DETECT),
+    "Teach": asking('E=FIND(VIDEO,"the move")', _DETECT, f"--set E.marks={_MARKS}", _TEACH),
+    "Blur": saving(f"{_TRACK}C=BLUR(VIDEO,T)", _DETECT),
     "Trim": saving('C=TRIM(VIDEO,start="1s")', "transcode(video, 'out.mp4', start_s=1)"),
     "Shots": asking(_SHOTS, _CUTS),
     "Each": Feature(
@@ -83,7 +77,7 @@ FEATURES = {
         _CUTS,
     ),
     "Quote": asking('T=TRANSCRIBE(VIDEO)\nQ=QUOTE(T,"the weather")', "transcribe(video)"),
-    "Read": slow(asking("T=READ(VIDEO)", _READ)),
+    "Read": asking("T=READ(VIDEO)", _READ),
 }
 
 

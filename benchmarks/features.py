@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
-from feature_cases import FEATURES, TOO_SLOW_FOR_LONG, Feature, make_footage
+from feature_cases import FEATURES, SLOW, TOO_SLOW_FOR_LONG, Feature, make_footage
 from jupyter_client.manager import run_kernel
 from measuring import command_line, empty_cache, markdown_table
 
@@ -137,11 +137,10 @@ def short_columns(watch: Stopwatch, name: str) -> dict[str, str]:
     }
 
 
-def long_columns(watch: Stopwatch, name: str, whole: bool) -> dict[str, str]:
+def long_columns(watch: Stopwatch, name: str, footage: str) -> dict[str, str]:
     root, feature, code = watch.root, FEATURES[name], FEATURES[name].baseline
-    footage = "minute" if feature.is_slow and not whole else "long"
     if feature.uses_tracks:
-        kept(root, watch.long, "long Count", "Count", footage)
+        kept(root, watch.long, f"{footage} Count", "Count", footage)
     ours, ratio = kept(root, watch.long, f"{footage} {name}", name, footage), ""
     if code not in TOO_SLOW_FOR_LONG:
         plain = kept(root, watch.cold, f"{footage} {code}", footage, BASELINES, code)
@@ -156,7 +155,7 @@ def main() -> None:
     parser.add_argument("--results", type=Path, required=True, help="a folder, to resume from")
     parser.add_argument("--only", nargs="+", choices=FEATURES, default=list(FEATURES))
     parser.add_argument("--lengths", nargs="+", choices=lengths, default=lengths)
-    parser.add_argument("--whole", action="store_true", help="ten minutes for the slow ones too")
+    parser.add_argument("--minute", nargs="*", default=SLOW, help="those that get only a minute")
     parser.add_argument("--cpu", action="store_true", help="CPU seconds, for a busy machine")
     given = parser.parse_args()
     watch = Stopwatch(given.results.resolve(), cpu_time if given.cpu else time.perf_counter)
@@ -165,8 +164,10 @@ def main() -> None:
     rows = {name: {"Feature": name} for name in given.only}
     for length in given.lengths:
         for name, row in rows.items():
-            is_long = length == "long"
-            row |= long_columns(watch, name, given.whole) if is_long else short_columns(watch, name)
+            if length == "short":
+                row |= short_columns(watch, name)
+            else:
+                row |= long_columns(watch, name, "minute" if name in given.minute else length)
     print(markdown_table(list(rows.values())))
 
 
