@@ -219,6 +219,9 @@ def test_a_few_steps_seen_from_a_moving_car_are_a_guess_and_not_stillness():
     guess = doubted_motion(tracks, "direction", options=["to the left", "to the right"])
     assert guess.value == Direction.RIGHT and "too little" in guess.doubts[0]
     assert doubted_motion(tracks, "direction").doubts
+    lines = vurf.QuestionGraph.load("driving").config.question(47).program.statements
+    (offered,) = (line.arguments["options"] for line in lines if line.module == "MOTION")
+    assert doubted_motion(tracks, "direction", options=offered).value == Direction.STILL
 
 
 def test_a_tiny_box_that_jitters_is_not_moving():
