@@ -5,6 +5,7 @@ import pytest
 import vurf_nb as vurf
 from tests.modules.tracking.scenes import FPS, WIDTH, Block, ColourDetector, frames, scene, session
 from vurf_nb.errors import VurfError
+from vurf_nb.language.parser import parse
 from vurf_nb.media.editing.crop import Crop
 from vurf_nb.modules.space.motion import motion as doubted_motion
 from vurf_nb.modules.space.motion import moving_spans
@@ -219,7 +220,7 @@ def test_a_few_steps_seen_from_a_moving_car_are_a_guess_and_not_stillness():
     guess = doubted_motion(tracks, "direction", options=["to the left", "to the right"])
     assert guess.value == Direction.RIGHT and "too little" in guess.doubts[0]
     assert doubted_motion(tracks, "direction").doubts
-    lines = vurf.QuestionGraph.load("driving").config.question(47).program.statements
+    lines = parse(vurf.QuestionGraph.load("driving").config.question(47).program).statements
     (offered,) = (line.arguments["options"] for line in lines if line.module == "MOTION")
     assert doubted_motion(tracks, "direction", options=offered).value == Direction.STILL
 
