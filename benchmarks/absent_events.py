@@ -69,16 +69,13 @@ def scored(name: str, cases: list[Case]) -> dict[str, object]:
 
 
 def main() -> None:
-    parser = command_line(__doc__, "data", "public", "jobs")
-    parser.add_argument("--each", type=int, default=72, help="the most events from a set")
-    given = parser.parse_args()
+    given = command_line(__doc__, "data", "public", "jobs").parse_args()
     sets = {
         "Near misses": list(near_misses(given.data)),
         "Charades": list(charades(given.data, given.public)),
         "KTH and Weizmann": list(alike(given.data, given.jobs)),
     }
-    parts = {name: random.Random(0).sample(c, min(given.each, len(c))) for name, c in sets.items()}
-    print(markdown_table([scored(name, sorted(cases)) for name, cases in parts.items()]))
+    print(markdown_table([scored(name, sorted(cases)) for name, cases in sets.items()]))
 
 
 if __name__ == "__main__":

@@ -77,7 +77,7 @@ def test_the_ablation_counts_an_invalid_program_as_wrong(evaluate, session, one_
     session.configure(correction="off")
     lenient = evaluate(rows=QUESTIONS[1:2])
     assert lenient.accuracy == 1
-    assert "fell back on VQA" in lenient.notes[0]
+    assert "fell back on plain VQA" in lenient.notes[0]
 
 
 def test_accuracy_against_rounds_of_refinement(evaluate, session, one_example, tmp_path):

@@ -68,7 +68,7 @@ def cautions(by_method: ByMethod) -> Iterator[str]:
             yield f"{method}: {', '.join(faults)}. These count as wrong."
         if fallbacks := sum(r.fallback and r.status != "invalid" for r in results):
             count = counted(fallbacks, "question")
-            yield f"{method}: {count} fell back on VQA: no program would run."
+            yield f"{method}: {count} fell back on plain VQA of the whole clip."
     if everything and all(result.expected is None for result in everything):
         yield "The set has no answers, so nothing is scored. Export the predictions as CSV."
     if cached := sum(result.cached for result in everything):
