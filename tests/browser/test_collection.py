@@ -33,7 +33,7 @@ def test_rows_sort_filter_and_follow_a_change_to_their_run(notebook):
     widget.get_by_role("button", name="clip2.mp4").click()
     run = widget.locator(".vurf-row-run")
     run.get_by_role("button", name="Edit").click()
-    run.locator("textarea").fill('SEEN=FIND(video=VIDEO,query="red")\nN=COUNT(track=SEEN)')
+    run.locator("textarea").fill('SEEN=FIND(video=VIDEO,query="a red wall")\nN=COUNT(track=SEEN)')
     run.get_by_role("button", name="Run", exact=True).click()
     expect(widget.locator(".vurf-rows")).to_contain_text("1 changed by you")
     assert notebook.value("rows['clip2.mp4'].answer") == 1

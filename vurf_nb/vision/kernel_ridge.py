@@ -1,8 +1,9 @@
 """Kernel ridge regression on labels of 1 and 0, with a Gaussian kernel.
 
 Far from every example its score falls to 0, so what is unlike them all is none of them. But another
-person's action is somewhat far from all too. So the score is divided by the root of a row's
-familiarity, which is the score that it would have if every label were 1.
+person's action is somewhat far from all too. So the score is divided by the cube root of a row's
+familiarity: the score that it would have if every label were 1. A square root would let in
+behaviours that were never marked.
 """
 
 import numpy as np
@@ -40,4 +41,4 @@ class KernelRidge:
 
 
 def _score(fitted: np.ndarray) -> np.ndarray:
-    return fitted[:, 0] / np.sqrt(fitted[:, 1].clip(_LEAST_FAMILIAR))
+    return fitted[:, 0] / np.cbrt(fitted[:, 1].clip(_LEAST_FAMILIAR))

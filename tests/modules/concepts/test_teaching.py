@@ -148,3 +148,9 @@ def test_sitting_is_learnt_from_one_clip_and_found_in_another(data):
 def test_search_uses_a_concept_that_its_query_names(concepts):
     hits = vurf.search("it hops", [DAY_2], by="seen", session=session(concepts), progress=False)
     assert spans(hits.found) == [(0, 3)] and not hits.found[0].doubtful
+
+
+def test_a_behaviour_that_was_never_marked_is_not_taken_for_the_concept():
+    marks = {"E.marks": "yes:4..8,no:12..16"}
+    found = session().run('E=FIND(VIDEO,"shaking")', DAY_1, overrides=marks).answer
+    assert spans(found) == [(4, 8), (20, 24)]

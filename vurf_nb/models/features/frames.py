@@ -54,9 +54,7 @@ def frame_features(video: Video, model: Grounder, times_s: Sequence[float]) -> n
 def embed_blocks(video: Video, model: Grounder, times_s: Sequence[float]) -> Iterator[np.ndarray]:
     """The records of the frames at these ascending source times, a block at a time."""
     times_ms = times_in_ms(video, times_s)
-    rows: dict[
-        int, int
-    ] = {}  # For each time in the block, the row of the frame that stands for it.
+    rows = dict[int, int]()  # For each time in the block, the row of the frame that stands for it.
 
     def changed(block: Iterable[tuple[int, Frame]]) -> Iterator[np.ndarray]:
         embedded, row = None, -1
