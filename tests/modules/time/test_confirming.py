@@ -31,21 +31,24 @@ def session(*chances, grounder=ColourGrounder):
 
 @pytest.mark.parametrize("search", ["FIND", "GROUND"])
 @pytest.mark.parametrize(
-    ("chances", "found", "stated"),
+    ("chances", "found", "doubt"),
     [
-        ((0.95,), True, True),
-        ((0.7,), True, False),
-        ((0.001,), False, True),
-        ((0.001, 0.6), True, False),
+        ((0.95,), True, "times are a guess"),
+        ((0.7,), True, "may only fit the scene"),
+        ((0.001,), False, None),
+        ((0.001, 0.6), True, "may only fit the scene"),
     ],
 )
-def test_an_action_in_one_scene_is_stated_only_if_the_second_model_is_sure(
-    search, chances, found, stated
-):
+def test_of_an_action_in_one_scene_only_a_sure_absence_is_stated(search, chances, found, doubt):
     run = session(*chances, grounder=OneScene).run(f'E={search}(VIDEO,"he turns green")', CLIP)
-    has_guessed_edges = found and search == "GROUND"
     assert bool(vurf.Events.of(run.answer)) == found
-    assert (not run.doubts) == (stated and not has_guessed_edges)
+    assert doubt in run.doubts[0] if doubt else not run.doubts
+
+
+def test_a_premise_needs_no_times():
+    asking = 'A=VQA(VIDEO,"Is it bright after he turns green?")'
+    assert not session(0.99, grounder=OneScene).run(asking, CLIP).doubts
+    assert "fit the scene" in session(0.5, grounder=OneScene).run(asking, CLIP).doubts[0]
 
 
 class Faint(OneScene):
@@ -107,7 +110,7 @@ def test_an_edit_on_a_doubted_action_waits_for_the_user(search):
 
 def test_the_whole_clip_is_no_event():
     run = session(0.99).run('E=FIND(VIDEO,"he turns green")', CLIP.trim(4, 8))
-    assert "all of the clip" in run.doubts[0]
+    assert "all of the clip" in run.doubts[-1]
 
 
 def test_ground_takes_no_second_look_if_the_program_says_not_to():

@@ -142,7 +142,7 @@ class Rows:
         if any(row.changed for row in self):
             table["corrected"] = [self._rows[video].changed for video in table["video"]]
         if unseen := [row.video for row in self if row.doubts and row.video not in {*table.video}]:
-            note(f"{len(unseen)} videos have no line but are in doubt, such as {unseen[0]}.")
+            note(f"The long table has no line for {len(unseen)} in doubt, such as {unseen[0]}.")
         return table
 
     def __getitem__(self, video: str | int) -> Row:

@@ -17,7 +17,7 @@ from vurf_nb.models.chat import Message, OneOf, VisionLanguageModel, converse, i
 from vurf_nb.models.detector import Detector, classes_of
 from vurf_nb.models.features.frames import scan_times
 from vurf_nb.models.grounder import Grounder
-from vurf_nb.modules.time.confirming import SecondOpinion
+from vurf_nb.modules.time.confirming import SecondOpinion, doubt_of_times
 from vurf_nb.modules.time.finding import search
 from vurf_nb.modules.time.presence import SURE, Matches
 from vurf_nb.support.absence import NotInVideoError
@@ -66,7 +66,7 @@ def event_doubts(
         return ()
     found = search(video, query, grounder, second, only_one=True)
     if found.value or found.doubts:
-        return found.doubts
+        return tuple(doubt for doubt in found.doubts if doubt != doubt_of_times(query.sought))
     absence = NotInVideoError.of(query.text)
     if options and option_for_absence(str(absence), options) is None:
         return (f"{absence} No option says so.",)

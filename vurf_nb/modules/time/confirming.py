@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vurf_nb.language.literals.events import names_an_activity
+from vurf_nb.language.literals.events import names_a_thing, names_an_activity
 from vurf_nb.language.literals.vocabulary import PERSON
 from vurf_nb.media.video import Video
 from vurf_nb.models.chat import Message, OneOf, VisionLanguageModel, converse, is_small
@@ -74,17 +74,22 @@ class SecondOpinion:
         return np.ascontiguousarray(pixels[top:bottom, left:right])
 
 
+def doubt_of_times(phrase: str) -> str:
+    """No score tells when an action within a shot is well placed, though one tells that it is."""
+    return f"“{phrase}” seems to happen, but its times are a guess. {TEACH}"
+
+
 def occurrences(
     matches: Matches, second: SecondOpinion | None, most: int | None = None
 ) -> Doubted[list[Stretch]]:
     """The stretches that may show the phrase, or the `most` best. An empty list may be doubted."""
     phrase, leads, is_trusted = matches.phrase, matches.leads, matches.is_trusted
     is_scene = matches.shots >= _SHOTS_IF_EDITED and names_an_activity(phrase)
-    is_thing, second = matches.is_plain, None if is_trusted else second
+    is_thing, second = is_trusted or names_a_thing(phrase), None if is_trusted else second
     found = matches.ranked(matches.least_lead)
     if is_scene and second and not found:  # Beside a clear match, a faint one is something else.
         found = matches.ranked(matches.least_lead - _OVERRULED)
-    kept, doubt = list[Stretch](), ""
+    kept, doubt, edges_doubt = list[Stretch](), "", ""
     for rank, stretch in enumerate(found[:most]):
         lead, stands_apart = matches.peak(stretch), matches.stands_apart(stretch)
         is_plain = is_thing or (is_scene and stands_apart)
@@ -100,6 +105,8 @@ def occurrences(
         needed = _FOR_A_THING if is_plain else _FOR_A_SHOT if stands_apart else _FOR_AN_ACTION
         if (chance or 0) >= needed:
             kept.append(stretch)
+            if not (is_plain or stands_apart):
+                edges_doubt = doubt_of_times(phrase)
         elif not is_faint:
             kept.append(stretch)
             weak = f"The match for “{phrase}” is weak."
@@ -108,4 +115,4 @@ def occurrences(
         chance = second.chance_at_best(matches) if second and not is_thing else None
         if chance is None or chance >= _DENIED:
             doubt = f"“{phrase}” may be at {matches.best_times_s(1)[0]:.1f} s. {TEACH}"
-    return Doubted(sorted(kept, key=lambda stretch: stretch.first), doubt)
+    return Doubted(sorted(kept, key=lambda stretch: stretch.first), doubt or edges_doubt)

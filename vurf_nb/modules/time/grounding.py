@@ -84,19 +84,16 @@ def ground(
     span, expected_iou = _locate(scan, occurrence, budget)
     confidence = expected_iou**_CALIBRATION_POWER
     if query.absent:
-        found, has_edges = bool(np.ptp(scan.matches) >= _GONE), True
+        found = bool(np.ptp(scan.matches) >= _GONE)
     else:  # As FIND decides it, so that the two agree.
-        matches = Matches(video, query.sought, model, scan_times(video))
-        shown = occurrences(matches, second, most=1)
+        shown = occurrences(Matches(video, query.sought, model, scan_times(video)), second, most=1)
         found, doubts = bool(shown.value), [*doubts, *shown.doubts]
-        # No confidence tells when an action within a shot is well placed.
-        has_edges = matches.is_plain or any(map(matches.stands_apart, shown.value))
     if not found:
         note(f'"{text}" was not found. The interval is only the closest match.')
         confidence /= 2
     elif np.ptp(scan.matches) < _FLAT:
         doubts.append(f"“{text}” matches all of the clip about equally.")
-    elif confidence < _UNCERTAIN or not (has_edges or any(doubts)):
+    elif confidence < _UNCERTAIN:
         doubts.append(f"The time of “{text}” is uncertain.")
     else:
         doubts.append(whole_clip_doubt(video, query, [span]))

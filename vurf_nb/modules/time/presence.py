@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vurf_nb.language.literals.events import names_a_thing
 from vurf_nb.media.video import Video
 from vurf_nb.models.features.frames import frame_features
 from vurf_nb.models.grounder import Grounder
@@ -37,11 +36,6 @@ class Matches:
     def is_trusted(self) -> bool:
         """A grounder of the user's own is taken at its word."""
         return not getattr(self.model, "confuses_actions", False)
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether a match means what it seems to, as a thing's does and an action's need not."""
-        return self.is_trusted or names_a_thing(self.phrase)
 
     @property
     def least_lead(self) -> float:
