@@ -46,7 +46,7 @@ _EMBED, _DETECT, _CUTS, _READ = "embed(video)", "detect(video)", "cuts(video)", 
 _ROOM = ["How many people are there?", "What is their posture?", "What happens?", "Did one fall?"]
 _TEACH = f"vurf.run({{}}, overrides={{{{'E.marks': '{_MARKS}'}}}})"
 
-SLOW = "Graph", "Repetitions", "Teach", "Blur", "Read"
+SLOW = ("Graph",)
 TOO_SLOW_FOR_LONG = _DETECT, _READ
 FEATURES = {
     "Question": asking(_QUESTION, f"recipe(video, {_QUESTION!r})", python="vurf.ask({})"),
