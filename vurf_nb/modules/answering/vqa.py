@@ -40,11 +40,13 @@ def vqa(
     presumed = event_doubts(video, question, options, grounder, SecondOpinion(model, detector))
     images = look_at(video, frames_for(video, frames))
     said = answer(model, question, options, images)
+    doubts = [*presumed, *said.doubts]
     # However sure of it a small model is, one such denial in five is wrong.
     is_denial = said.value.casefold() == "no" and asks_if_it_happens(question)
-    may_have_missed = is_denial and is_small(model) and len(images) > 1
-    missed = f"The model saw {len(images)} frames, and may have missed it. FIND looks at more."
-    return Doubted(said.value, [*presumed, *(said.doubts or [missed] * may_have_missed)])
+    if is_denial and is_small(model) and len(images) > 1 and not said.doubts:
+        seen = f"The model saw {len(images)} frames"
+        doubts.append(f"{seen}, and may have missed it. FIND looks at more.")
+    return Doubted(said.value, doubts)
 
 
 def frames_for(video: Video, budget: int) -> int:
